@@ -1,0 +1,108 @@
+"""A figure as plain data: panels of marks, with the words that go with them."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from unipred.arrays import Floats
+from unipred.display.axis import Axis
+from unipred.display.marks import Label, Mark
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One pair of axes. Later marks cover earlier ones; ``square`` suits geometry."""
+
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    _: KW_ONLY
+    title: str = ""
+    square: bool = False
+
+    def describe(self) -> str:
+        """A sentence for a reader who cannot see the panel."""
+        labels = "; ".join(dict.fromkeys(mark.label for mark in self.marks if mark.label))
+        axes = " against ".join(name for name in (self.y.name, self.x.name) if name)
+        return ": ".join(part for part in (self.title, axes, labels) if part) + "."
+
+
+class Figure:
+    """Panels side by side, which wrap on a narrow screen.
+
+    ``caption`` says what to see. ``note`` reads out the figure's numbers. ``alt`` stands in for the
+    picture, and by default names the axes and marks. All three are plain text. The ``repr``
+    summarises the data to four digits, which is what the notebook tests compare.
+
+    >>> from unipred.display import Line
+    >>> Figure(Panel([Line([1, 2], [3, 5], label="cost")], Axis("n"), Axis("bits")))
+    Figure
+      bits against n
+        Line 'cost': x 1 to 2, mean 1.5; y 3 to 5, mean 4
+    """
+
+    def __init__(self, *panels: Panel, caption: str = "", note: str = "", alt: str = "") -> None:
+        if not panels or not all(isinstance(panel, Panel) for panel in panels):
+            raise TypeError("Figure takes one or more Panels, as in Figure(left, right)")
+        self.panels = panels
+        self.caption = caption
+        self.note = note
+        self.alt = alt or " ".join(panel.describe() for panel in panels)
+
+    def to_matplotlib(self) -> "matplotlib.figure.Figure":
+        """The same figure as a matplotlib figure, to restyle or save."""
+        from unipred.display.mpl import to_matplotlib
+
+        return to_matplotlib(self)
+
+    def to_svg(self) -> str:
+        """The same figure as the text of an SVG file."""
+        from unipred.display.svg import standalone_svg
+
+        return standalone_svg(self)
+
+    def __repr__(self) -> str:
+        lines = [f"Figure: {self.note}" if self.note else "Figure"]
+        for panel in self.panels:
+            title = f"{panel.title}: " if panel.title else ""
+            lines.append(f"  {title}{panel.y.name} against {panel.x.name}")
+            lines.extend(f"    {_summarise(mark, panel)}" for mark in panel.marks)
+        return "\n".join(lines)
+
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        from unipred.display.notebook import figure_bundle
+
+        return figure_bundle(self)
+
+
+def _summarise(mark: Mark, panel: Panel) -> str:
+    is_log = {"x": panel.x.log, "y": panel.y.log}
+    parts = [
+        f"{name} {_summarise_values(values, is_log.get(name, False))}"
+        for name, values in mark.content().items()
+        if values.size
+    ]
+    if isinstance(mark, Label):
+        parts.append(repr(mark.text if isinstance(mark.text, str) else " ".join(mark.text)))
+    label = f" {mark.label!r}" if mark.label else ""
+    return f"{type(mark).__name__}{label}: {'; '.join(parts)}"
+
+
+def _summarise_values(values: Floats, log: bool) -> str:
+    def digits(value: float) -> str:
+        # Rounding noise must not show: it differs from one processor to the next.
+        return "0" if abs(value) < 1e-11 and not log else f"{float(f'{value:.9g}'):.4g}"
+
+    finite = values[np.isfinite(values)]
+    parts = []
+    if finite.size:
+        low, high = digits(finite.min()), digits(finite.max())
+        parts.append(low if low == high else f"{low} to {high}, mean {digits(finite.mean())}")
+    if infinite := int(np.isinf(values).sum()):
+        parts.append(f"{infinite} infinite")
+    return ", ".join(parts) or "missing"

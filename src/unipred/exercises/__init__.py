@@ -1,0 +1,1 @@
+"""Checks for the coding exercises, one module a chapter."""
