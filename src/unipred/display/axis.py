@@ -9,6 +9,8 @@ import numpy as np
 from unipred.arrays import Floats
 
 MOST_TICKS = 6
+# Room beyond the limits, so that a mark which lies on one is not cut in half.
+MARGIN = 0.02
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Ticks = tuple[tuple[float, str], ...]
@@ -31,6 +33,10 @@ class Scale:
         with np.errstate(divide="ignore"):
             logs = np.log(np.maximum(values, 0))
         return (logs - math.log(low)) / (math.log(high) - math.log(low))
+
+    def at(self, fraction: float) -> float:
+        """The value that lies at ``fraction``."""
+        return _interpolate(self.limits, fraction, self.log)
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,8 @@ class Axis:
             ticks = tuple((float(at), text) for at, text in self.ticks.items() if low <= at <= high)
         else:
             ticks = _log_ticks(low, high) if self.log else _linear_ticks(low, high)
-        return Scale(self.name, self.log, (low, high), ticks)
+        limits = (_interpolate((low, high), at, self.log) for at in (-MARGIN, 1 + MARGIN))
+        return Scale(self.name, self.log, (next(limits), next(limits)), ticks)
 
     def _limits_around(self, values: Floats) -> tuple[float, float]:
         values = values[np.isfinite(values)]
@@ -66,9 +73,15 @@ class Axis:
             values = np.log10(values[values > 0])
         low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
         is_flat = high - low <= 1e-9 * max(abs(low), abs(high), 1e-3)
-        margin = max(0.5, abs(low) / 10) if is_flat else (high - low) / 30
+        margin = max(0.5, abs(low) / 10) if is_flat else (high - low) / 60
         low, high = low - margin, high + margin
         return (10 ** max(low, -320), 10 ** min(high, 308)) if self.log else (low, high)
+
+
+def _interpolate(limits: tuple[float, float], fraction: float, log: bool) -> float:
+    low, high = map(math.log10, limits) if log else limits
+    value = low + fraction * (high - low)
+    return 10 ** min(max(value, -323), 308) if log else value
 
 
 def _round_step(span: float) -> float:

@@ -1,0 +1,139 @@
+"""Figures and labs as HTML for the site, where ``web/site/lab.js`` brings them to life."""
+
+import json
+from dataclasses import asdict
+
+from unipred.display.controls import (
+    LARGEST_SEED,
+    AnyControl,
+    Choice,
+    File,
+    KeyPad,
+    Seed,
+    Slider,
+    Text,
+)
+from unipred.display.lab import Answer, Lab
+from unipred.display.scene import Scene, compose
+from unipred.display.svg import SWATCH_WIDTH, left_margin, plot, swatch, text
+
+
+def legend_html(scene: Scene) -> str:
+    """The legend, as entries that wrap."""
+    entries = (
+        f'<span><svg width="{SWATCH_WIDTH}" height="14" aria-hidden="true">{swatch(shape)}</svg>'
+        f"{text(label)}</span>"
+        for label, shape in scene.legend.items()
+    )
+    return f'<div class="up-legend">{"".join(entries)}</div>'
+
+
+def words_html(answer: Answer) -> str:
+    """A figure's note and caption, or the sentence that stands for a figure."""
+    if isinstance(answer, str):
+        return f'<p class="up-sentence">{text(answer)}</p>'
+    parts = {"note": answer.note, "caption": answer.caption}
+    return "".join(
+        f'<p class="up-{kind}">{text(words)}</p>' for kind, words in parts.items() if words
+    )
+
+
+def answer_html(answer: Answer) -> str:
+    """A figure or a sentence. The class ``mathjax_ignore`` keeps its text from being read as TeX."""
+    if isinstance(answer, str):
+        return f'<div class="mathjax_ignore">{words_html(answer)}</div>'
+    panels = "".join(_panel_html(compose(panel)) for panel in answer.panels)
+    return (
+        '<figure class="up-figure mathjax_ignore">'
+        f'<div class="up-panels" role="img" aria-label="{text(answer.alt)}">{panels}</div>'
+        f"<figcaption>{words_html(answer)}</figcaption></figure>"
+    )
+
+
+def lab_html(lab: Lab, answer: Answer) -> str:
+    """A lab with its controls at their defaults, showing ``answer``."""
+    specs = {name: _spec(control) for name, control in lab.controls.items()}
+    rows = "".join(
+        f'<div class="up-control up-{specs[name]["kind"]}" data-control="{name}"'
+        f"{'' if control.applies(lab.defaults) else ' hidden'}>"
+        f"{_control_html(f'{lab.name}--{name}', name, control)}</div>"
+        for name, control in lab.controls.items()
+        if not isinstance(control, Seed)
+    )
+    buttons = [
+        _button("seed", control.label, f'data-control="{name}"')
+        for name, control in lab.controls.items()
+        if isinstance(control, Seed)
+    ]
+    buttons += [_button("reset", "Reset"), _button("link", "Copy link"), _button("svg", "Save SVG")]
+    return (
+        f'<div class="up-lab mathjax_ignore" id="lab-{lab.name}" data-lab="{lab.name}" '
+        f'data-state="static" data-module="{lab.module}" data-controls="{text(json.dumps(specs))}" '
+        f'role="group" aria-label="Lab: {text(lab.title)}">'
+        f'<p class="up-title"><span>Lab</span> {text(lab.title)}</p>'
+        f'<div class="up-controls">{rows}</div><div class="up-buttons">{"".join(buttons)}</div>'
+        '<div class="up-status"><progress hidden aria-label="Progress"></progress>'
+        '<span role="status"></span>'
+        "<noscript>The controls need JavaScript.</noscript></div>"
+        f'<div class="up-answer">{answer_html(answer)}</div></div>'
+    )
+
+
+def _panel_html(scene: Scene) -> str:
+    title = f'<p class="up-panel-title">{text(scene.title)}</p>' if scene.title else ""
+    return (
+        f'<div class="up-panel{" up-square" if scene.square else ""}" '
+        f'style="--margin:{left_margin(scene)}px">'
+        f'<div class="up-heading">{title}<p>{text(scene.y.name)}</p></div>'
+        f'<div class="up-plot"><svg aria-hidden="true">{plot(scene)}</svg></div>'
+        f'<div class="up-footing"><p>{text(scene.x.name)}</p>{legend_html(scene)}</div></div>'
+    )
+
+
+def _spec(control: AnyControl) -> dict[str, object]:
+    spec = asdict(control) | {"kind": type(control).__name__.lower(), "inLinks": control.in_links}
+    if isinstance(control, Slider):
+        spec |= {"values": list(control.values), "texts": control.texts()}
+    if isinstance(control, Seed):
+        spec["largest"] = LARGEST_SEED
+    return spec
+
+
+def _button(action: str, words: str, extra: str = "") -> str:
+    return f'<button type="button" data-action="{action}" {extra}>{text(words)}</button>'
+
+
+def _control_html(element_id: str, name: str, control: AnyControl) -> str:
+    label = f'<label for="{element_id}">{text(control.label)}</label>'
+    field = f'id="{element_id}" name="{name}" autocomplete="off"'
+    match control:
+        case Slider():
+            index = list(control.values).index(control.default)
+            shown = text(control.texts()[index])
+            play = _button("play", "Play", 'aria-pressed="false"') if control.play else ""
+            return (
+                f'{label}<span class="up-value">{shown}</span><input type="range" {field} min="0" '
+                f'max="{len(control.values) - 1}" value="{index}" aria-valuetext="{shown}">{play}'
+            )
+        case Choice():
+            options = "".join(
+                f'<option value="{text(key)}"{" selected" if key == control.default else ""}>'
+                f"{text(words)}</option>"
+                for key, words in control.options.items()
+            )
+            return f"{label}<select {field}>{options}</select>"
+        case Text():
+            # Some browsers send spell-checked text to a server.
+            return (
+                f'{label}<textarea {field} rows="{control.rows}" spellcheck="false" '
+                f'autocapitalize="off">\n{text(control.default)}</textarea>'
+            )
+        case File():
+            return f'{label}<input type="file" {field}>{_button("close", "Close file", "hidden")}'
+        case KeyPad():
+            keys = "".join(_button("key", key, f'value="{text(key)}"') for key in control.keys)
+            return (
+                f'{label}{keys}<input type="text" {field} value="{text(control.default)}" '
+                'readonly inputmode="none" placeholder="Press the buttons, or click here and type">'
+            )
+    raise TypeError(f"{type(control).__name__} has no row of its own")
