@@ -1,0 +1,87 @@
+"""The ``unipred`` command."""
+
+import argparse
+import importlib.util
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from unipred.working_copy import Outcome, book_files, copy_files, new_edition_name
+
+LAB_MODULES = ("jupyterlab", "jupyterlab_myst", "ipywidgets", "matplotlib")
+FIRST_PAGE = "index.ipynb"
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line. A failure exits with one message and no traceback."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    cut = words.index("--") if "--" in words else len(words)
+    options = _parser().parse_args(words[:cut])
+    folder = Path(os.path.expanduser(options.folder)).absolute()
+    if not options.no_launch:
+        _require_jupyterlab()
+    try:
+        if os.path.lexists(folder) and not folder.is_dir():
+            sys.exit(f"unipred: {folder} is a file, not a folder. Name another DIR.")
+        outcomes = copy_files(book_files(), folder)
+    except OSError as error:
+        sys.exit(f"unipred: cannot copy the book into {folder}: {error}")
+    print(_describe(outcomes, folder), flush=True)
+    if not options.no_launch:
+        _launch(folder, words[cut + 1 :])
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="unipred", description="Universal Coding and Prediction, an interactive textbook."
+    )
+    lab = parser.add_subparsers(dest="command", required=True).add_parser(
+        "lab",
+        help="copy the chapters into a folder and open them in JupyterLab",
+        description="Copy the chapters into DIR and open JupyterLab there. "
+        "A file that you have changed is never overwritten.",
+        epilog="Anything after -- goes to JupyterLab, as in: unipred lab -- --port 9000",
+    )
+    lab.add_argument(
+        "folder", metavar="DIR", nargs="?", default="unipred-book", help="default: %(default)s"
+    )
+    lab.add_argument("--no-launch", action="store_true", help="only copy the chapters")
+    return parser
+
+
+def _require_jupyterlab() -> None:
+    if missing := [name for name in LAB_MODULES if importlib.util.find_spec(name) is None]:
+        sys.exit(
+            f"unipred: opening the book in JupyterLab needs {', '.join(missing)}. Install with\n"
+            f'    "{sys.executable}" -m pip install "unipred[lab]"\n'
+            "or add --no-launch to copy the chapters only."
+        )
+
+
+def _describe(outcomes: dict[str, Outcome], folder: Path) -> str:
+    found = list(outcomes.values())
+    counts = [f"{found.count(kind)} {kind}" for kind in ("copied", "updated", "up to date")]
+    summary = ", ".join(count for count in counts if not count.startswith("0"))
+    lines = [f"The book is in {folder}" + (f": {summary}." if summary else ".")]
+    for name, outcome in outcomes.items():
+        if outcome == "kept":
+            lines.append(f"Kept your {name}.")
+        elif outcome == "kept beside new":
+            lines.append(f"Kept your {name}. The book's version is {new_edition_name(name)}.")
+        elif outcome == "kept both":
+            lines.append(
+                f"Kept your {name} and {new_edition_name(name)}. "
+                "Rename one and run this again to get the book's version."
+            )
+    return "\n".join(lines)
+
+
+def _launch(folder: Path, jupyter_arguments: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(folder)
+    settings = [f"--ServerApp.root_dir={folder}"]
+    if (folder / FIRST_PAGE).exists():
+        settings.append(f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}")
+    LabApp.launch_instance(argv=[*settings, *jupyter_arguments])

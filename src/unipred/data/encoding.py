@@ -1,0 +1,144 @@
+"""Any sequence of values as the symbols 0..D-1."""
+
+import reprlib
+import unicodedata
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unipred.arrays import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """A sequence as ``symbols``, where the symbol ``s`` stands for ``alphabet[s]``.
+
+    The alphabet is sorted, and holds exactly the values that occur.
+
+    >>> tosses = encode("THT")
+    >>> [tosses.alphabet[s] for s in tosses.symbols]
+    ['T', 'H', 'T']
+    """
+
+    symbols: Ints
+    alphabet: tuple[Any, ...]
+
+    def __repr__(self) -> str:
+        return f"<{len(self.symbols):,} symbols over {reprlib.repr(self.alphabet)}>"
+
+
+def encode(values: Iterable[Any]) -> Encoded:
+    """Number the distinct values from 0 in sorted order, and replace each by its number.
+
+    A string is taken as text, one symbol a character, after ``clean_text``; pass ``list(text)``
+    to keep every character as it is. Equal values, such as 1 and 1.0, are one symbol, and nothing
+    is rounded. A missing value (None, NaN, NaT, NA or a masked entry) is a ValueError that names
+    its position, and so is a value that cannot be sorted with the others. The empty sequence has
+    the empty alphabet.
+
+    >>> encoded = encode([0.1, 0.7, 0.1])
+    >>> encoded.symbols.tolist(), encoded.alphabet
+    ([0, 1, 0], (0.1, 0.7))
+    """
+    if isinstance(values, str):
+        return _encode_text(clean_text(values))
+    if isinstance(values, Set | Mapping):
+        raise ValueError(f"encode needs values in order, not a {type(values).__name__}")
+    if not hasattr(values, "__array__"):
+        if not isinstance(values, Iterable):
+            raise ValueError(f"encode needs a sequence of values, not {reprlib.repr(values)}")
+        return _encode_objects(list(values))
+    array = np.asarray(values)
+    if array.ndim != 1:
+        raise ValueError(
+            f"encode needs one sequence, not an array of shape {array.shape}; "
+            "pass a single row or column"
+        )
+    if np.ma.is_masked(values):
+        raise _missing(int(np.ma.getmaskarray(values).argmax()), "masked")  # type: ignore
+    return _encode_array(array)
+
+
+def clean_text(text: str) -> str:
+    """``text`` without a byte-order mark, with one kind of line end and with composed accents.
+
+    >>> clean_text("\\ufeffcafe\\u0301\\r\\n")
+    'café\\n'
+    """
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", lines)
+
+
+def _encode_text(text: str) -> Encoded:
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    encoded = _encode_array(points)
+    return Encoded(encoded.symbols, tuple(map(chr, encoded.alphabet)))
+
+
+def _encode_array(array: NDArray[Any]) -> Encoded:
+    if array.dtype.kind not in "biufmM":
+        return _encode_objects(array.tolist())
+    missing = array != array
+    if missing.any():
+        raise _missing(int(missing.argmax()), array[missing][0])
+    if array.dtype.kind in "iu" and array.size and 0 <= array.min() <= array.max() < array.size:
+        # Small whole numbers are ranked through a table, with no sort.
+        places = array.astype(np.intp)
+        occurs = np.bincount(places) > 0
+        alphabet, symbols = np.flatnonzero(occurs), (occurs.cumsum(dtype=np.int64) - 1)[places]
+    else:
+        alphabet = np.unique(array)
+        symbols = np.searchsorted(alphabet, array).astype(np.int64)
+    # tolist would turn a time in nanoseconds into a bare integer.
+    return Encoded(symbols, tuple(alphabet if array.dtype.kind in "mM" else alphabet.tolist()))
+
+
+def _encode_objects(values: list[Any]) -> Encoded:
+    try:
+        distinct = dict.fromkeys(values)
+        alphabet = None if any(map(_is_missing, distinct)) else sorted(distinct)
+    except TypeError:
+        alphabet = None
+    if alphabet is None:
+        raise _first_fault(values)
+    rank = {value: symbol for symbol, value in enumerate(alphabet)}
+    symbols = np.fromiter(map(rank.__getitem__, values), dtype=np.int64, count=len(values))
+    plain = (v.item() if isinstance(v, np.number | np.bool_ | np.str_) else v for v in alphabet)
+    return Encoded(symbols, tuple(plain))
+
+
+def _is_missing(value: Any) -> bool:
+    try:
+        return value is None or bool(value != value)
+    except TypeError:
+        # pandas' NA refuses to be true or false.
+        return True
+
+
+def _missing(position: int, value: object) -> ValueError:
+    return ValueError(
+        f"the value at position {position} is missing ({value}); "
+        "remove it, or replace it by a value of its own"
+    )
+
+
+def _first_fault(values: list[Any]) -> ValueError:
+    for position, value in enumerate(values):
+        where = f"the value at position {position}, {reprlib.repr(value)},"
+        try:
+            hash(value)
+        except TypeError:
+            return ValueError(f"{where} is not a single value; pass one row or column")
+        if _is_missing(value):
+            return _missing(position, value)
+        try:
+            sorted([values[0], value])
+        except TypeError:
+            return ValueError(
+                f"{where} cannot be sorted with {reprlib.repr(values[0])}; "
+                "use only numbers or only strings"
+            )
+    return ValueError("the values cannot be sorted; use only numbers or only strings")
