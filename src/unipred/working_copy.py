@@ -71,13 +71,14 @@ def copy_files(files: Mapping[str, bytes], folder: Path) -> dict[str, Outcome]:
 
 def _offer(path: Path, content: bytes, record: dict[str, str]) -> Outcome:
     outcome: Outcome
+    handed_out = record.get(path.name), record.get(new_edition_name(path.name))
     if not os.path.lexists(path):
         outcome = "copied"
     elif not path.is_file():
         return "kept"
     elif (present := path.read_bytes()) == content:
         outcome = "up to date"
-    elif _digest(present) == record.get(path.name) and not path.is_symlink():
+    elif _digest(present) in handed_out and not path.is_symlink():
         outcome = "updated"
     else:
         return "kept"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 SEPARATORS = ";\t,|"
 
 _QUOTED = re.compile(r'"[^"]*"')
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _NUMBER_WITH_COMMA = re.compile(r"[+-]?\d+(,\d+|(,\d{3})+)?")
 
 
@@ -112,7 +113,7 @@ def _split_line(line: str, separator: str) -> tuple[str, ...]:
     if '"' not in line:
         fields = line.split(None if separator == " " else separator)
     elif line.count('"') % 2:
-        raise ValueError("has a quotation mark that is not closed. Close it or remove it.")
+        raise ValueError("ends inside quotation marks. Close them on that line, or remove them.")
     else:
         try:
             fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -144,6 +145,12 @@ def _column(rows: list[tuple[str, ...]], lines: list[int], column: int | str) ->
                 f"Line {line} has {len(row)} columns, but line {lines[0]} has {len(first)}. "
                 "Delete any title or note, and put a value that holds a separator in double quotes."
             )
+    label = rows[-1][0]
+    if _TOTAL.fullmatch(label) and [row[0] for row in rows].count(label) == 1:
+        raise ValueError(
+            f"Line {lines[-1]}, {quote(label)}, looks like a summary of the lines above. "
+            "Delete it, or rename it if it is data."
+        )
     return [row[column - 1] for row in rows]
 
 
@@ -154,7 +161,8 @@ def _only_column(rows: list[tuple[str, ...]], lines: list[int]) -> list[str]:
         if any(row[:used]) or any(row[used + 1 :]):
             raise ValueError(
                 f"Line {lines[rows.index(row)]} has several columns, and a sequence is one column "
-                "or one line. Choose a column, or join the lines and delete any heading. If each "
-                "line is one value, write decimals with a point and put phrases in double quotes."
+                "or one line. Choose a column, or join the lines, and delete any title or heading. "
+                "If each line is one value, write decimals with a point and put phrases in "
+                "double quotes."
             )
     return [row[used] for row in rows]

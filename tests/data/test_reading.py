@@ -1,0 +1,210 @@
+import gzip
+import textwrap
+import unicodedata
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import unipred as up
+from unipred.data import parse, reading
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read content from a file, and check that an upload and pasted text give the same."""
+
+    def read_everywhere(content, kind, **options):
+        data = content.encode() if isinstance(content, str) else content
+        (tmp_path / "data").write_bytes(data)
+        found = values_of(up.read(tmp_path / "data", kind, **options))
+        for other in data, content:
+            assert values_of(parse(other, kind, **options)) == found
+        return found
+
+    return read_everywhere
+
+
+def values_of(encoded):
+    assert list(encoded.alphabet) == sorted(encoded.alphabet)
+    return [encoded.alphabet[s] for s in encoded.symbols]
+
+
+TEXT = "Un café,\n  très noir.\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT,
+        "\ufeff" + TEXT,
+        TEXT.replace("\n", "\r\n"),
+        TEXT.replace("\n", "\r"),
+        unicodedata.normalize("NFD", TEXT),
+    ],
+)
+def test_text_is_the_same_however_it_was_saved(read, saved):
+    assert read(saved, "text") == list(TEXT)
+
+
+@pytest.mark.parametrize("width", [1, 7, 60])
+@pytest.mark.parametrize("end", ["\n", "\r\n", " \n\n"])
+@pytest.mark.parametrize("head", [">CAT gene", "\ufeff>CAT\n;a comment", ""])
+def test_fasta_is_the_same_however_it_was_saved(read, width, end, head):
+    bases = "GATTACANNCATG"
+    assert read(end.join([head, *textwrap.wrap(bases.title(), width)]), "fasta") == list(bases)
+
+
+def test_fasta_may_hold_a_protein(read):
+    assert read(">p\nMKV-L*", "fasta") == list("MKV-L*")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "0,1,1",
+        "0; 1; 1",
+        "0, 1, 1,\n",
+        "0 1  1 ",
+        "0\t1\t1",
+        "0|1|1",
+        "0,1,1\t\n",
+        "0\n1\n1",
+        "\n0\n\n1\n \n1\n\n",
+        "0,\n1,\n1",
+        "0\t\n1\t\n1",
+        "0;;\n1;;\n;;\n1;;\n",
+        ",0\n,1\n,1\n",
+        "\ufeff0\r\n1\r\n1\r\n",
+        '"0","1", "1"',
+        "0\u00a01\u00a01",
+        "0.0\n1\n1.000e+00",
+        "[0, 1, 1]",
+        "[0. 1.\n 1.]\n",
+        "[\n  0,\n  1,\n  1\n]",
+    ],
+)
+def test_values_are_the_same_however_they_were_saved(read, saved):
+    assert read(saved, "values") == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("saved", "values"),
+    [
+        ("10, 9, −2, +.5", [10, 9, -2, 0.5]),
+        ("9007199254740993 9007199254740992", [2**53 + 1, 2**53]),
+        ("sun rain rain rain", ["sun", "rain", "rain", "rain"]),
+        ("sun\nrain\nrain", ["sun", "rain", "rain"]),
+        ("a\nb\nc\nd", list("abcd")),
+        ("light rain, sun", ["light rain", "sun"]),
+        ('"rain, light"\nsun', ["rain, light", "sun"]),
+        ("['a', 'b']", ["a", "b"]),
+        ("7", [7]),
+    ],
+)
+def test_values_are_numbers_or_words(read, saved, values):
+    assert read(saved, "values") == values
+
+
+@pytest.mark.parametrize("kind", reading.KINDS)
+def test_an_empty_file_is_the_empty_sequence(read, kind):
+    assert read("", kind) == []
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", "  ", " | "])
+def test_a_column_can_be_chosen(read, separator):
+    table = "day,sky\n1,sun\n2,fog\n3,sun\n".replace(",", separator)
+    assert read(table, "values", column="sky") == ["sun", "fog", "sun"]
+    assert read(table, "values", column=1, header=True) == [1, 2, 3]
+
+
+def test_the_reader_settles_whether_there_is_a_heading(read):
+    column = "fog\nsun\nrain\nsun\nrain"
+    assert read(column, "values", header=False) == column.split()
+    assert read(column, "values", header=True) == column.split()[1:]
+    assert read("tosses\n0,1,1", "values", header=True) == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("content", "kind", "options", "message"),
+    [
+        ("\nvalue\n0\n1", "values", {}, "Line 2, “value”, looks like a header.*header=True"),
+        ("sky\nsun\nrain\nsun\nrain", "values", {}, "Line 1, “sky”, looks like a header"),
+        ("tosses,0,1", "values", {}, "Value 1 of line 1.*header"),
+        ("0,1\n1,1", "values", {}, "Line 1 has several columns.*Choose a column"),
+        ("0\n1\n\n1 0", "values", {}, "Line 4 has several columns"),
+        ("0,5\n1,5", "values", {}, "decimals with a point"),
+        ("0,5; 1,5", "values", {}, "“0,5”, could be one number or several"),
+        ("0,5 1,5", "values", {}, "one number or several"),
+        ("1,000, 2,500", "values", {}, "Line 1 has commas both between and inside"),
+        ("0,,1", "values", {}, "Value 2 of line 1.*missing"),
+        ("0\n\nNaN\n1", "values", {}, "Line 3, “NaN”, is a missing value"),
+        ("0\n1\nl\n0", "values", {}, "Line 3, “l”, is not a number"),
+        ("01" * 5000, "values", {}, "10,000 digits.*as text"),
+        ("[0 1 ... 1 0]", "values", {}, "left out"),
+        ("\n[[0, 1], [1, 0]]", "values", {}, "line 2.*flat list"),
+        ('a\n"b\nc', "values", {}, "Line 2 ends inside quotation marks"),
+        ("a,b\n0,1", "values", {"column": "c"}, "no columns headed “c”; it has “a”, “b”"),
+        ("a,a\n0,1", "values", {"column": "a"}, "2 columns headed"),
+        ("a,b\n0,1", "values", {"column": 0}, "from 1 to 2"),
+        ("a,b\n0,1", "values", {"column": 1.5}, "column must be"),
+        ("a,b\n0,1", "values", {"column": "a", "header": False}, "by its number"),
+        ("a,b\n0,1\n0,5,1", "values", {"column": "b"}, "Line 3 has 3 columns"),
+        ("a,b\n0,1\n0,", "values", {"column": "b"}, "Line 3.*missing"),
+        ("a,b\nx,1\nTotal,1", "values", {"column": "b"}, "Line 3, “Total”, looks like a summary"),
+        (">a\nAC\n>b\nGT", "fasta", {}, "Line 3 starts a second FASTA record"),
+        ("phage lambda\nACGT", "fasta", {}, "Line 1 has 'p'.*“>”"),
+        (">a\n1 acgt", "fasta", {}, "Line 2 has '1'"),
+        ("@read\nACGT\n+\nIIII", "fasta", {}, "Line 1 has '@'"),
+        ("tea\ncafé".encode("cp1252"), "text", {}, "not UTF-8 text: line 2.*Save it"),
+        ("0,1".encode("utf-16"), "values", {}, "not UTF-8"),
+        ("0,1".encode("utf-16-le"), "values", {}, "not UTF-8"),
+        (gzip.compress(b">a\nACGT", mtime=0), "fasta", {}, "unpack it"),
+        ("0,1", "csv", {}, "kind must be 'text', 'fasta' or 'values'"),
+        ("0,1", "text", {"column": 1}, "apply to the kind 'values'"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_doubtful_input_is_refused_with_its_cause(read, content, kind, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, kind, **options)
+
+
+def test_a_file_past_the_limit_is_refused_and_not_cut(read, monkeypatch):
+    monkeypatch.setattr(reading, "LARGEST_INPUT", 4)
+    assert read("abcd", "text") == list("abcd")
+    with pytest.raises(ValueError, match="limit of 4 bytes"):
+        read("abcde", "text")
+
+
+def test_what_numpy_saves_comes_back(tmp_path):
+    values = np.random.default_rng(0).integers(-3, 3, 10_000) / 4
+    np.savetxt(tmp_path / "values.txt", values)
+    assert values_of(up.read(str(tmp_path / "values.txt"), "values")) == values.tolist()
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(st.integers(-(10**18), 10**18) | st.floats(allow_nan=False), min_size=1),
+    st.sampled_from([",", ", ", ";", "; ", " ", "\t", "\n", "\r\n", ",\n", "\n\n"]),
+    st.booleans(),
+)
+def test_any_numbers_come_back(values, separator, final):
+    text = separator.join(map(str, values)) + separator * final
+    assert values_of(parse(text, "values")) == values
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(
+    st.text("01a.,;\t \n\"'[]>|-", max_size=14),
+    st.sampled_from([None, 1, 2, "a"]),
+    st.sampled_from([None, True, False]),
+)
+def test_any_text_is_read_or_refused_in_a_sentence(text, column, header):
+    try:
+        encoded = parse(text, "values", column=column, header=header)
+    except ValueError as error:
+        assert str(error).endswith(".")
+    else:
+        assert set(encoded.symbols.tolist()) == set(range(len(encoded.alphabet)))
