@@ -1,0 +1,182 @@
+"""The labs of the chapter on Azuma's inequality."""
+
+import numpy as np
+
+from unipred.arrays import Floats
+from unipred.display import (
+    Axis,
+    Band,
+    Choice,
+    Figure,
+    Line,
+    Panel,
+    Rule,
+    Seed,
+    Slider,
+    grid,
+    lab,
+    log_spaced,
+)
+from unipred.labs.common import binary_chain, coin, length_axis, length_slider
+from unipred.martingales import azuma_bound, azuma_radius, chebyshev_bound, coin_tail
+
+ENVELOPE_PATHS = 20
+GROWING_PATHS = 8
+LONGEST_WALK = 10_000
+LOWEST_CHANCE = 1e-12
+STEPS = {
+    "fair": "Fair steps of ±1",
+    "gambler": "A gambler who bets more after losing",
+    "guesses": "Surprises of a Markov chain",
+    "sticky": "Sticky steps of ±1 (no martingale)",
+}
+
+
+@lab(
+    "The most that a bounded step can do",
+    p=Slider("Chance of the upper value", grid(0.01, 0.99, 0.01), default=0.2),
+)
+def hoeffding_parabola(p: float) -> Figure:
+    """The logarithm of E exp(θξ) for a centred step with two values, against Hoeffding's lemma."""
+    theta = np.linspace(-4, 4, 161)
+    low, high = -2 * p, 2 * (1 - p)
+    exact = np.log((1 - p) * np.exp(theta * low) + p * np.exp(theta * high))
+    variance = 4 * p * (1 - p)
+    marks = [
+        Line(theta, theta**2 / 2, label="Hoeffding: θ²/2", role="bound"),
+        Line(theta, variance * theta**2 / 2, label="normal, same variance", role="third"),
+        Line(theta, exact, label="exact", role="truth"),
+    ]
+    return Figure(
+        Panel(marks, Axis("θ", limits=(-4, 4)), Axis("ln E exp(θξ)", limits=(0, 8))),
+        caption="However lopsided the step, its curve stays under Hoeffding's parabola.",
+        note=f"The step is {low:.2f} or {high:.2f}, with variance {variance:.3f}.",
+        alt="Three convex curves that touch at the origin. Hoeffding's parabola is the highest.",
+    )
+
+
+def walk_steps(kind: str, n: int, seed: int) -> Floats:
+    """Twenty rows of ``n`` steps of the ``kind`` in ``STEPS``. Each step has mean 0 and c = 1.
+
+    >>> np.unique(np.abs(walk_steps("gambler", 50, seed=0))).tolist()
+    [0.25, 1.0]
+    """
+    if kind == "guesses":
+        chances = np.array([0.1, 0.7])
+        x = binary_chain(*chances).sample(n + 1, seed=seed, paths=ENVELOPE_PATHS)
+        return 2 * (x[:, 1:] - chances[x[:, :-1]])
+    source = binary_chain(0.05, 0.95) if kind == "sticky" else coin(0.5)
+    steps = 2.0 * source.sample(n, seed=seed, paths=ENVELOPE_PATHS) - 1
+    if kind == "gambler":
+        steps[:, 1:] *= np.where(steps[:, :-1] < 0, 1, 0.25)
+    return steps
+
+
+@lab(
+    "Paths inside Azuma's envelope",
+    steps=Choice("Steps", STEPS, default="fair"),
+    delta=Slider("Allowed chance δ", (0.0001, 0.001, 0.01, 0.05, 0.1, 0.2, 0.5), default=0.05),
+    n=length_slider(default=2000, longest=LONGEST_WALK, shortest=10),
+    seed=Seed(),
+)
+def azuma_envelope(steps: str, delta: float, n: int, seed: int) -> Figure:
+    """Sums and averages of bounded steps, with the radius that Azuma's inequality gives."""
+    sums = walk_steps(steps, n, seed).cumsum(axis=1)
+    outside = int((np.abs(sums[:, -1]) >= azuma_radius(delta, n)).sum())
+
+    def panel(lengths: Floats, scale: Floats | float, x: Axis, y: Axis) -> Panel:
+        radius = azuma_radius(delta, lengths) / scale
+        paths = sums[:, lengths.astype(np.intp) - 1] / scale
+        marks = [
+            Line(lengths, paths, label=f"{ENVELOPE_PATHS} paths", faint=True),
+            Line(lengths, [radius, -radius], label="Azuma's envelope", role="bound"),
+        ]
+        return Panel(marks, x, y)
+
+    even = np.unique(np.rint(np.linspace(1, n, 80)))
+    spread = log_spaced(n, 70).astype(np.float64)
+    reach = 6 * n**0.5
+    time = Axis("length n (symbols)", limits=(0, n))
+    return Figure(
+        panel(even, 1, time, Axis("sum Yₙ", limits=(-reach, reach))),
+        panel(spread, spread, length_axis(LONGEST_WALK), Axis("average Yₙ/n", limits=(-1.5, 1.5))),
+        caption="At each n, a martingale is outside the envelope with chance at most δ.",
+        note=f"Outside at n = {n:,}: {outside} of {ENVELOPE_PATHS} paths.",
+        alt="On the left, random walks fan out beside an envelope shaped like a parabola on its "
+        "side. On the right, their averages and the envelope close in on zero.",
+    )
+
+
+@lab(
+    "An exact tail and two bounds",
+    p=Slider("Chance of a 1", grid(0.01, 0.5, 0.01), default=0.5),
+    epsilon=Slider("Deviation ε", grid(0.02, 0.3, 0.01), default=0.1),
+    n=length_slider(default=500, longest=2000, shortest=10),
+)
+def tail_bounds(p: float, epsilon: float, n: int) -> Figure:
+    """The chance that the share of 1s misses p by ε or more, against ε and against n."""
+
+    def panel(at: Floats, exact: Floats, t: Floats, tosses: Floats | int, x: Axis) -> Panel:
+        # Far below the panel, digits are lost to underflow and differ between machines.
+        def shown(chances: Floats) -> Floats:
+            return np.maximum(chances, LOWEST_CHANCE / 1000)
+
+        variance = tosses * p * (1 - p)
+        marks = [
+            Line(at, shown(chebyshev_bound(t, variance)), label="Chebyshev", role="third"),
+            Line(at, shown(azuma_bound(t, tosses / 4)), label="Azuma", role="bound"),
+            Line(at, shown(exact), label="exact", role="truth"),
+            Rule(x=n if x.log else epsilon, role="muted", dash="dotted"),
+        ]
+        return Panel(marks, x, Axis("chance of a miss by ε", log=True, limits=(LOWEST_CHANCE, 10)))
+
+    misses = np.linspace(0.002, 0.3, 150)
+    by_miss = coin_tail(n * misses, p, n)
+    lengths = np.unique(np.rint(np.geomspace(10, 2000, 48)))
+    by_length = np.array([coin_tail(k * epsilon, p, int(k)) for k in lengths])
+    t = n * epsilon
+    return Figure(
+        panel(misses, by_miss, n * misses, n, Axis("deviation ε", limits=(0, 0.3))),
+        panel(lengths, by_length, lengths * epsilon, lengths, length_axis(2000, 10)),
+        caption="Azuma's bound falls exponentially, like the exact tail. Chebyshev's is a power. "
+        "The upright lines mark the chosen ε and n.",
+        note=f"Exact {coin_tail(t, p, n):.2g}, Azuma {azuma_bound(t, n / 4):.2g}, "
+        f"Chebyshev {chebyshev_bound(t, n * p * (1 - p)):.2g}.",
+        alt="On logarithmic scales, the exact tail and Azuma's bound plunge together as ε or n "
+        "grows, while Chebyshev's bound falls slowly.",
+    )
+
+
+@lab(
+    "Steps that grow",
+    alpha=Slider("Exponent α", grid(0, 0.8, 0.05), default=0.25),
+    n=length_slider(default=50_000, shortest=10),
+    seed=Seed(),
+)
+def growing_steps(alpha: float, n: int, seed: int) -> Figure:
+    """Averages of fair steps of size n^α, and their exact standard deviation."""
+    sizes = np.arange(1.0, n + 1) ** alpha
+    lengths = log_spaced(n)
+    ends = lengths.astype(np.intp) - 1
+    tosses = coin(0.5).sample(n, seed=seed, paths=GROWING_PATHS)
+    averages = np.where(tosses, sizes, -sizes).cumsum(axis=1)[:, ends] / lengths
+    variances = np.cumsum(sizes**2)[ends]
+    radius = azuma_radius(0.05, variances) / lengths
+    deviation = np.sqrt(variances) / lengths
+    paths = [
+        Band(lengths, -radius, radius, label="Azuma's envelope, δ = 0.05", role="bound"),
+        Line(lengths, averages, label=f"{GROWING_PATHS} paths", faint=True),
+    ]
+    spread = [
+        Rule(y=0.5**0.5, label="its limit at α = 1/2", role="muted"),
+        Line(lengths, deviation, label="exact", role="truth"),
+    ]
+    return Figure(
+        Panel(paths, length_axis(), Axis("average Yₙ/n", limits=(-4, 4))),
+        Panel(spread, length_axis(), Axis("standard deviation of Yₙ/n", True, (0.002, 30))),
+        caption="The averages close in on 0 for α < 1/2, wander for ever at α = 1/2, and spread "
+        "out for α > 1/2.",
+        note=f"At n = {n:,} the standard deviation of the average is {deviation[-1]:.3f}.",
+        alt="On the left, eight running averages inside a shaded envelope. On the right, their "
+        "standard deviation, which is nearly a straight line on logarithmic scales.",
+    )
