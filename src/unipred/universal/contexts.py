@@ -1,0 +1,123 @@
+"""Counting contexts by sorting positions into groups. Only contexts that occur take any room."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unipred.arrays import Bools, Ints
+
+Indices = NDArray[np.intp]
+Counts = NDArray[np.int32]
+# Symbols in the narrowest type that holds them: numpy sorts 8 and 16 bits in linear time.
+Keys = NDArray[np.integer[Any]]
+
+
+def narrowed(values: Keys, size: int) -> Keys:
+    """``values``, which lie below ``size``, in the narrowest integer type."""
+    return values.astype(np.min_scalar_type(size - 1), copy=False)
+
+
+def run_starts(first: Bools) -> Counts:
+    """For each index, the last index up to it at which ``first`` is true."""
+    starts = np.arange(len(first), dtype=np.int32)
+    if 16 * np.count_nonzero(first) < len(first):
+        heads = starts[first]
+        return heads.repeat(np.diff(heads, append=len(first)).astype(np.intp))
+    starts *= first
+    return np.maximum.accumulate(starts, out=starts)
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Positions of a sequence, group after group, and in time order within a group.
+
+    Members of a group share a label. A position that is not listed is alone in its group.
+    """
+
+    positions: Indices
+    labels: Counts
+
+    @classmethod
+    def single(cls, start: int, stop: int) -> "Groups":
+        """The positions from ``start`` up to ``stop``, all in one group."""
+        positions = np.arange(start, stop, dtype=np.intp)
+        return cls(positions, np.zeros(len(positions), dtype=np.int32))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def first(self) -> Bools:
+        """Whether each member opens its group."""
+        first = np.empty(len(self), dtype=np.bool_)
+        first[:1] = True
+        np.not_equal(self.labels[1:], self.labels[:-1], out=first[1:])
+        return first
+
+    def ranks(self) -> Counts:
+        """For each member, the number of earlier members of its group."""
+        return np.arange(len(self), dtype=np.int32) - run_starts(self.first())
+
+    def split(self, keys: Keys) -> "Groups":
+        """Part the members of each group by their ``keys``, given member by member."""
+        order = keys.argsort(kind="stable")
+        keys = keys.take(order)
+        first = Groups(self.positions, self.labels.take(order)).first()
+        first[1:] |= keys[1:] != keys[:-1]
+        return Groups(self.positions.take(order), run_starts(first))
+
+    def where(self, keep: Bools) -> "Groups":
+        """The members for which ``keep`` is true."""
+        if 64 * np.count_nonzero(keep) > 63 * len(keep):
+            return Groups(self.positions[keep], self.labels[keep])
+        kept = keep.nonzero()[0]
+        return Groups(self.positions.take(kept), self.labels.take(kept))
+
+    def repeated(self, before: int) -> "Groups":
+        """The members that lie before the position ``before`` and are not alone in their group."""
+        first = self.first()
+        keep = ~first
+        keep[:-1] |= keep[1:]
+        keep &= self.positions < before
+        return self.where(keep)
+
+
+def count_by_symbol(groups: Groups, symbols: Keys, size: int) -> tuple[Groups, Counts]:
+    """Split ``groups`` by the symbol at each position.
+
+    Also returns, for each of the first ``size`` positions, how many earlier members of its group
+    held the same symbol.
+    """
+    pairs = groups.split(symbols.take(groups.positions))
+    matches = np.zeros(size, dtype=np.int32)
+    # A fresh split labels each group with the index at which it starts.
+    matches[pairs.positions] = np.arange(len(pairs), dtype=np.int32) - pairs.labels
+    return pairs, matches
+
+
+def in_time_order(groups: Groups, values: Counts, size: int) -> Counts:
+    """The members' ``values`` at their positions, with 0 at the other positions."""
+    spread = np.zeros(size, dtype=np.int32)
+    spread[groups.positions] = values
+    return spread
+
+
+def context_groups(symbols: Keys, alphabet_size: int, order: int) -> Groups:
+    """The positions from ``order`` on, grouped by the ``order`` symbols before them."""
+    groups = Groups.single(min(order, len(symbols)), len(symbols))
+    if order == 0 or len(groups) == 0:
+        return groups
+    return groups.split(narrowed(*_word_codes(symbols[:-1], alphabet_size, order)))
+
+
+def _word_codes(symbols: Keys, alphabet_size: int, length: int) -> tuple[Ints, int]:
+    """A number for each window of ``length`` symbols, equal for equal windows, and their bound."""
+    codes, size, covered = symbols.astype(np.int64), alphabet_size, 1
+    while covered < length:
+        if size > 2**31:
+            distinct, inverse = np.unique(codes, return_inverse=True)
+            codes, size = inverse.astype(np.int64), len(distinct)
+        step = min(covered, length - covered)
+        codes, size, covered = codes[:-step] * size + codes[step:], size * size, covered + step
+    return codes, size

@@ -1,0 +1,163 @@
+"""The PPM measure, of one order or mixed over all of them."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unipred.arrays import Floats, Ints
+from unipred.checks import as_count, as_symbols
+from unipred.universal.all_orders import Observer, mix_all_orders
+from unipred.universal.contexts import Keys, context_groups, count_by_symbol, in_time_order
+from unipred.universal.counting_measure import CountingMeasure
+from unipred.universal.stages import Run, Stage
+from unipred.universal.tallies import Tally
+from unipred.universal.weights import order_weight, tail_weight
+from unipred.universal.work import Work
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What ``PPM.analyse`` finds in a sequence of n symbols.
+
+    ``surprisal`` has shape (n,). ``predictions`` and ``favoured_order`` have shape (n+1,), with
+    entry i for the prefix of length i. The favoured order is the single order of greatest
+    posterior weight.
+
+    >>> PPM(2).analyse([0, 1] * 10).predictions[-4:].tolist()
+    [1, 0, 1, 0]
+    """
+
+    surprisal: Floats
+    predictions: Ints
+    favoured_order: Ints
+
+
+class PPM(CountingMeasure):
+    """The PPM measure: add-one Markov estimators of every order, mixed with fixed weights.
+
+    With ``order=k``, the first k symbols are uniform. After that, a symbol that has followed the
+    last k symbols c times, in their t earlier occurrences, has probability (c + 1) / (t + D).
+    With no ``order``, these measures are mixed over all k with weights 6 / (pi (k+1))^2. There is
+    no largest order: the result is exact to rounding. No sequence is impossible.
+
+    The mixture takes near-linear time on most input, and about n^1.5 on rotations and on periods
+    near the square root of n. ``work_limit`` caps the positions that one call visits, summed over
+    orders; past it the call raises ``WorkLimitError``. A million symbols of text or of a Markov
+    chain need 10 to 50 million, and a computer visits about 50 million a second.
+
+    >>> round(2 ** -PPM(2, order=1).code_length([0, 1, 0, 1]), 6)  # 1/12
+    0.083333
+    >>> round(PPM(2).code_length([0, 1, 0, 1]), 6)
+    4.382774
+    """
+
+    _prior = 1.0
+
+    def __init__(
+        self, alphabet_size: int, order: int | None = None, *, work_limit: int | None = None
+    ) -> None:
+        super().__init__(alphabet_size, work_limit)
+        self.order = None if order is None else as_count(order, "order")
+
+    def __repr__(self) -> str:
+        order = "" if self.order is None else f", order={self.order}"
+        return f"PPM({self.alphabet_size}{order})"
+
+    def analyse(self, x: ArrayLike) -> Analysis:
+        """Surprisals, predictions and the favoured order together, for little more than one costs.
+
+        A measure of fixed order always favours that order.
+
+        >>> int(PPM(2).analyse([0, 0, 1] * 20).favoured_order[-1])
+        2
+        """
+        symbols, work = self._start(as_symbols(x, self.alphabet_size))
+        tally = self._prediction_tally(symbols)
+        favoured = np.zeros(len(symbols), dtype=np.int64)
+        heaviest = np.zeros(len(symbols))
+
+        def follow_favourite(stage: Stage | Run, share: Floats, rest: Floats) -> None:
+            reach = len(share)
+            order, part = stage.favourite(reach)
+            old, new = heaviest[:reach] * rest, share * part
+            np.copyto(favoured[:reach], order, where=new > old)
+            np.maximum(old, new, out=heaviest[:reach])
+
+        chances = self._mix(symbols, work, [partial(_add_laws, tally), follow_favourite])
+        return Analysis(self._bits(chances), self._predictions(symbols, work, tally), favoured)
+
+    def order_posterior(
+        self, x: ArrayLike, lengths: ArrayLike | None = None, *, orders: int | None = None
+    ) -> Floats:
+        """The posterior weights of the orders after ``x``. They sum to 1.
+
+        Entry k is the weight of order k, except that the last entry is the total weight of all
+        the remaining orders, infinitely many. With ``orders=m`` there are m + 1 entries: the
+        orders below m, and the rest. By default m is large enough that the rest are all the
+        uniform measure on ``x``, or negligible. A weight below 1e-17 may be returned as 0.
+
+        With ``lengths``, one pass gives a row for each of the prefixes ``x[:length]``.
+        A measure of fixed order has no posterior, and raises ``ValueError``.
+
+        >>> PPM(2).order_posterior([0, 1] * 4, lengths=[0, 8], orders=2).round(3).tolist()
+        [[0.608, 0.152, 0.24], [0.141, 0.556, 0.303]]
+        """
+        if self.order is not None:
+            raise ValueError("a PPM measure of fixed order has no posterior; leave out order=")
+        x = as_symbols(x, self.alphabet_size)
+        listed = None if orders is None else as_count(orders, "orders")
+        ends = np.asarray([len(x)] if lengths is None else lengths)
+        if ends.ndim != 1 or (ends.size and ends.dtype.kind not in "iu"):
+            raise ValueError("lengths must be a sequence of integers")
+        if ((ends < 0) | (ends > len(x))).any():
+            raise ValueError(f"lengths must lie between 0 and the length of x, {len(x)}")
+        ends = ends.astype(np.intp)
+        steps: list[tuple[Floats, Floats]] = []
+
+        def record(stage: Stage | Run, share: Floats, rest: Floats) -> None:
+            inside = ends < len(share)
+            new = stage.posterior(ends) * share.take(ends, mode="clip") * inside
+            steps.append((new, np.where(inside, rest.take(ends, mode="clip"), 1.0)))
+
+        self._mix(*self._start(x[: ends.max(initial=0)]), [record])
+        left = np.ones(len(ends))
+        for new, rest in reversed(steps):
+            new *= left
+            left *= rest
+        table = np.concatenate([new for new, _ in steps])
+        if listed is not None:
+            table = _with_listed_orders(table, listed)
+        return table[:, 0] if lengths is None else np.ascontiguousarray(table.T)
+
+    def _chances(self, symbols: Keys, work: Work, tally: Tally | None = None) -> Floats:
+        return self._mix(symbols, work, [] if tally is None else [partial(_add_laws, tally)])
+
+    def _mix(self, symbols: Keys, work: Work, observers: list[Observer]) -> Floats:
+        if self.order is None:
+            return mix_all_orders(symbols, self.alphabet_size, work, observers)
+        size = len(symbols)
+        work.spend(size, 1, self.order)
+        groups = context_groups(symbols, self.alphabet_size, self.order)
+        seen = in_time_order(groups, groups.ranks(), size)
+        matches = count_by_symbol(groups, symbols, size)[1]
+        stage = Stage(self.order, 1.0, self.alphabet_size, groups, seen, matches)
+        for observer in observers:
+            observer(stage, np.ones(size), np.zeros(size))
+        return stage.chances(size)
+
+
+def _add_laws(tally: Tally, stage: Stage | Run, share: Floats, rest: Floats) -> None:
+    tally.fade(slice(len(rest)), rest)
+    stage.add_laws(tally, share)
+
+
+def _with_listed_orders(table: Floats, listed: int) -> Floats:
+    """Regroup rows of posterior weights so that the last is for the orders from ``listed`` on."""
+    tail = len(table) - 1
+    if listed <= tail:
+        return np.vstack([table[:listed], table[listed:].sum(axis=0)])
+    # The orders of the tail are all the same measure, so they keep their prior proportions.
+    prior = [order_weight(k) for k in range(tail, listed)] + [tail_weight(listed)]
+    return np.vstack([table[:tail], np.outer(prior, table[tail]) / tail_weight(tail)])

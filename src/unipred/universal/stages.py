@@ -1,0 +1,137 @@
+"""The pieces from which PPM's mixture is built: one order, or a run of nearly equal orders."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from unipred.arrays import Bools, Floats, Ints
+from unipred.universal.contexts import Counts, Groups, Indices, Keys, count_by_symbol
+from unipred.universal.tallies import Tally
+from unipred.universal.weights import order_weight
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One order. For each position, its context has been ``seen`` so many times before, and
+    ``matches`` of those were followed by the symbol that follows now.
+    """
+
+    order: int
+    weight: float
+    alphabet_size: int
+    groups: Groups
+    seen: Counts
+    matches: Counts
+
+    def chances(self, reach: int) -> Floats:
+        """The probability given to each of the first ``reach`` symbols."""
+        return (self.matches[:reach] + 1.0) / (self.seen[:reach] + float(self.alphabet_size))
+
+    def add_laws(self, tally: Tally, share: Floats) -> None:
+        """Add this stage's laws to the first rows of ``tally``, with the weights ``share``."""
+        reach = len(share)
+        tally.add(self.groups.repeated(reach), slice(reach), self.seen[:reach], share)
+
+    def posterior(self, lengths: Indices) -> Floats:
+        """How the stage's weight divides among its orders (rows) after prefixes (columns)."""
+        return np.ones((1, len(lengths)))
+
+    def favourite(self, reach: int) -> tuple[Ints | int, Floats | float]:
+        """For each of the first ``reach`` rows, the heaviest order and its part of the weight."""
+        return self.order, order_weight(self.order) / self.weight
+
+
+def settled_members(groups: Groups, size: int, depth: int) -> Bools:
+    """Which members lie in groups that certainly stay whole when contexts grow by ``depth``.
+
+    The contexts must not be empty. If positions i and j follow each other in a group, and so do
+    i - 1 and j - 1, then their contexts agree one symbol further back; and so on.
+    """
+    first = groups.first()
+    gaps = np.zeros(size, dtype=np.int32)
+    gaps[groups.positions[1:]] = np.diff(groups.positions) * ~first[1:]
+    changes = np.zeros(size, dtype=np.int32)
+    np.cumsum(gaps[1:] != gaps[:-1], out=changes[1:])
+    steady = np.zeros(size, dtype=np.bool_)
+    steady[depth:] = changes[depth:] == changes[:-depth]
+    broken = np.zeros(int(groups.labels.max()) + 1, dtype=np.bool_)
+    broken[groups.labels[~(steady.take(groups.positions) | first)]] = True
+    return ~broken.take(groups.labels)
+
+
+class Run:
+    """The ``length`` orders from that of ``base`` on, which differ only at the unsettled members.
+
+    At every other position all these orders have the counts of ``base``, so their relative
+    weights do not move there. The work is then proportional to the unsettled members alone.
+    """
+
+    def __init__(self, base: Stage, symbols: Keys, settled: Bools, length: int) -> None:
+        self.order = base.order
+        self._base = base
+        self._settled = base.groups.where(settled)
+        groups = base.groups.where(~settled)
+        self.rows = np.sort(groups.positions)
+        # The orders work on a short sequence of their own, made of these rows.
+        groups = Groups(self.rows.searchsorted(groups.positions), groups.labels)
+        held, size = symbols.take(self.rows), len(self.rows)
+        self._orders: list[tuple[Groups, Counts]] = []
+        chances = np.empty((length, size))
+        for j, order in enumerate(range(self.order, self.order + length)):
+            seen = np.zeros(size, dtype=np.int32)
+            seen[groups.positions] = groups.ranks()
+            matches = count_by_symbol(groups, held, size)[1]
+            chances[j] = (matches + 1.0) / (seen + float(base.alphabet_size))
+            self._orders.append((groups, seen))
+            groups = groups.where(self.rows.take(groups.positions) > order)
+            older = symbols.take(self.rows.take(groups.positions) - order - 1)
+            groups = groups.split(older).repeated(size)
+        self._remaining = self._on_whole_sequence(groups)
+
+        weights = np.array([order_weight(self.order + j) for j in range(length)])
+        self.weight = float(weights.sum())
+        logs = np.zeros((length, size + 1))
+        np.cumsum(np.log(chances / chances[0]), axis=1, out=logs[:, 1:])
+        self._posterior = weights[:, None] * np.exp((logs - logs.max(axis=0)).clip(min=-200))
+        self._posterior /= self._posterior.sum(axis=0)
+        self.row_chances = (self._posterior[:, :-1] * chances).sum(axis=0)
+
+    def next_groups(self) -> Groups:
+        """The groups of the first order after the run."""
+        offset = self._base.groups.labels.max() + 1
+        return Groups(
+            np.concatenate([self._settled.positions, self._remaining.positions]),
+            np.concatenate([self._settled.labels, self._remaining.labels + offset]),
+        )
+
+    def chances(self, reach: int) -> Floats:
+        """The probability that the run's mixture gives to each of the first ``reach`` symbols."""
+        chances = self._base.chances(reach)
+        count = self.rows.searchsorted(reach)
+        chances[self.rows[:count]] = self.row_chances[:count]
+        return chances
+
+    def add_laws(self, tally: Tally, share: Floats) -> None:
+        """Add the run's laws to the first rows of ``tally``, with the weights ``share``."""
+        reach = len(share)
+        count = int(self.rows.searchsorted(reach))
+        rows = self.rows[:count]
+        elsewhere = share.copy()
+        elsewhere[rows] = 0
+        tally.add(self._settled.repeated(reach), slice(reach), self._base.seen[:reach], elsewhere)
+        for (groups, seen), part in zip(self._orders, self._posterior, strict=True):
+            members = self._on_whole_sequence(groups.repeated(count))
+            tally.add(members, rows, seen[:count], share[rows] * part[:count])
+
+    def posterior(self, lengths: Indices) -> Floats:
+        """How the run's weight divides among its orders (rows) after prefixes (columns)."""
+        return self._posterior[:, self.rows.searchsorted(lengths)]
+
+    def favourite(self, reach: int) -> tuple[Ints | int, Floats | float]:
+        """For each of the first ``reach`` rows, the heaviest order and its part of the weight."""
+        columns = self.rows.searchsorted(np.arange(reach, dtype=np.intp))
+        best = self.order + self._posterior.argmax(axis=0).astype(np.int64)
+        return best[columns], self._posterior.max(axis=0)[columns]
+
+    def _on_whole_sequence(self, groups: Groups) -> Groups:
+        return Groups(self.rows.take(groups.positions), groups.labels)

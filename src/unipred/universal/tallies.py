@@ -1,0 +1,147 @@
+"""Mixtures of count-based laws, kept either in full or just well enough to name the best symbol.
+
+Row i stands for the law of the symbol at position i. A context seen t times, c of them followed
+by the symbol a, gives a the probability (c + prior) / (t + D prior).
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from unipred.arrays import Bools, Floats, Ints
+from unipred.measure import TIE_TOLERANCE
+from unipred.universal.contexts import (
+    Counts,
+    Groups,
+    Indices,
+    Keys,
+    count_by_symbol,
+    run_starts,
+)
+
+Rows = slice | Indices
+
+
+class Tally(ABC):
+    """A mixture of laws in each row, which starts as the uniform law."""
+
+    def __init__(self, symbols: Keys, alphabet_size: int, prior: float) -> None:
+        self._symbols = symbols
+        self._alphabet_size = alphabet_size
+        self._prior = prior
+        # The probability that every symbol has, whatever its counts.
+        self._floor = np.full(len(symbols), 1 / alphabet_size)
+        # Between calls of add, this is all zeros.
+        self._per_count = np.zeros(len(symbols))
+
+    def fade(self, rows: Rows, factor: Floats) -> None:
+        """Scale down what ``rows`` hold, to make room for further laws."""
+        self._floor[rows] *= factor
+        self._fade(rows, factor)
+
+    def add(self, groups: Groups, rows: Rows, seen: Counts, weight: Floats) -> None:
+        """Add to ``rows``, with these weights, the laws of contexts seen so many times."""
+        per_count = weight / (seen + self._alphabet_size * self._prior)
+        self._floor[rows] += self._prior * per_count
+        if len(groups):
+            self._per_count[rows] = per_count
+            self._add_counts(groups, self._per_count.take(groups.positions))
+            self._per_count[rows] = 0
+
+    @abstractmethod
+    def _fade(self, rows: Rows, factor: Floats) -> None: ...
+
+    @abstractmethod
+    def _add_counts(self, groups: Groups, per_count: Floats) -> None: ...
+
+
+class Laws(Tally):
+    """The whole law in every row, or only in the rows ``wanted``, which must increase."""
+
+    def __init__(
+        self, symbols: Keys, alphabet_size: int, prior: float, wanted: Indices | None = None
+    ) -> None:
+        super().__init__(symbols, alphabet_size, prior)
+        self._wanted = np.arange(len(symbols), dtype=np.intp) if wanted is None else wanted
+        self._slots = np.full(len(symbols), -1, dtype=np.intp)
+        self._slots[self._wanted] = np.arange(len(self._wanted))
+        self._table = np.zeros((alphabet_size, len(self._wanted)))
+
+    def table(self) -> Floats:
+        """One law for each wanted row."""
+        return np.add(self._table.T, self._floor[self._wanted, None], order="C")
+
+    def _fade(self, rows: Rows, factor: Floats) -> None:
+        if len(self._wanted) < len(self._slots):
+            slots = self._slots[rows]
+            rows, factor = slots[slots >= 0], factor[slots >= 0]
+        self._table[:, rows] *= factor
+
+    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+        first = groups.first()
+        slots = self._slots.take(groups.positions)
+        asked = ((slots >= 0) & (per_count > 0) & ~first).nonzero()[0]
+        starts = run_starts(first).take(asked).astype(np.intp)
+        # Count the symbols between consecutive cuts, so that rows not asked for take no room.
+        cuts = np.zeros(len(groups), dtype=np.intp)
+        cuts[asked] = cuts[starts] = 1
+        pieces = cuts.cumsum(out=cuts)
+        width = int(pieces[-1]) + 2
+        cells = self._symbols.take(groups.positions).astype(np.intp) * width + pieces + 1
+        before = np.bincount(cells, minlength=self._alphabet_size * width).cumsum()
+        before = before.reshape(self._alphabet_size, width)
+        counts = before.take(pieces[asked], axis=1) - before.take(pieces[starts], axis=1)
+        self._table[:, slots[asked]] += counts * per_count[asked]
+
+
+class Leaders(Tally):
+    """A candidate for the most probable symbol of each row, and enough to tell if it is right.
+
+    Each law added backs its own most frequent symbol, the smallest if there are several. The
+    room needed does not depend on the size of the alphabet.
+    """
+
+    def __init__(self, symbols: Keys, alphabet_size: int, prior: float) -> None:
+        super().__init__(symbols, alphabet_size, prior)
+        self._candidate = np.zeros(len(symbols), dtype=np.int64)
+        # From the laws that back the candidate: its probability above the floor, its least lead
+        # over smaller symbols, and its least lead over all others.
+        self._backing = np.zeros((3, len(symbols)))
+        # The most that the remaining laws give to any one symbol, above the floor.
+        self._dissent = np.zeros(len(symbols))
+
+    def verdict(self) -> tuple[Ints, Bools]:
+        """Each row's candidate, and whether it is certainly the symbol that the tie rule picks."""
+        mass, over_smaller, over_all = self._backing
+        rounding = TIE_TOLERANCE * (self._floor + mass)
+        all_tied = mass + self._dissent < rounding / 2
+        clear = over_all > self._dissent + 2 * rounding
+        unopposed = (self._dissent < rounding / 2) & (over_smaller > 2 * rounding)
+        return np.where(all_tied, 0, self._candidate), all_tied | clear | unopposed
+
+    def _fade(self, rows: Rows, factor: Floats) -> None:
+        self._backing[:, rows] *= factor
+        self._dissent[rows] *= factor
+
+    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+        size = self._alphabet_size
+        symbols = self._symbols.take(groups.positions)
+        members = Groups(np.arange(len(groups), dtype=np.intp), groups.labels)
+        matches = count_by_symbol(members, symbols, len(groups))[1]
+        seen = groups.ranks()
+        # A higher count wins, then a smaller symbol. The offset shuts out earlier groups.
+        offset = (members.positions - seen).astype(np.int64) * size
+        score = offset + matches.astype(np.int64) * size + (size - 1 - symbols.astype(np.int64))
+        asked = ((seen > 0) & (per_count > 0)).nonzero()[0]
+        top, flipped = np.divmod(np.maximum.accumulate(score)[asked - 1] - offset[asked], size)
+        top, leader = top + 1, size - 1 - flipped
+        rows = groups.positions[asked]
+        new = per_count[asked] * np.stack(
+            [top, np.ones_like(top), np.maximum(2 * top - seen[asked], 0)]
+        )
+        old = self._backing.take(rows, axis=1)
+        agrees = leader == self._candidate[rows]
+        takes_over = new[0] > old[0]
+        self._dissent[rows] += np.where(agrees, 0, np.minimum(old[0], new[0]))
+        self._backing[:, rows] = new * (agrees | takes_over) + old * (agrees | ~takes_over)
+        self._candidate[rows[takes_over]] = leader[takes_over]
