@@ -46,8 +46,8 @@ def crossing_chance(rival: str, q: float, c: int, n: int) -> Figure:
     lengths = log_spaced(n, 300)
     chances = crossing_probabilities(0.5, q if rival == "coin" else "learner", c, n)[lengths]
     shares = chances * 2**c
-    # A logarithmic axis cannot show 0, and chances this small are rounding noise in the summary.
-    visible = np.where(chances > 1e-9, chances, np.nan)
+    # A logarithmic axis cannot show 0.
+    visible = np.where(chances > 0, chances, np.nan)
 
     def panel(heights: Floats, bound: float, y: Axis) -> Panel:
         marks = [
