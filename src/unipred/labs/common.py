@@ -1,6 +1,5 @@
 """What the labs of several chapters share: the example sources, and the controls for a length."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,10 +88,12 @@ EXAMPLES = {
     # A third of its symbols complete a pair of 1s and are certain; the rest are fair tosses.
     "even": Example(
         "Even process",
-        lambda: HiddenMarkov([[0.5, 0.5, 0], [0, 0, 1], [0.5, 0.5, 0]], [[1, 0], [0, 1], [0, 1]]),
+        lambda: HiddenMarkov(
+            [[0.5, 0.5, 0.0], [0.0, 0.0, 1.0], [0.5, 0.5, 0.0]], [[1, 0], [0, 1], [0, 1]]
+        ),
         closed_form=(2 / 3, 2 / 3),
     ),
-    "rotation": Example("Golden rotation", lambda: Rotation((math.sqrt(5) - 1) / 2)),
+    "rotation": Example("Golden rotation", lambda: Rotation("golden")),
     "mixture": Example(
         "Mixture of two coins", lambda: Mixture([coin(0.1), coin(0.4)], [0.5, 0.5]), ergodic=False
     ),

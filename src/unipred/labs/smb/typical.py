@@ -1,0 +1,89 @@
+"""Where a chain's probability lives: exact counts, with no sampling."""
+
+import math
+
+import numpy as np
+
+from unipred.display import Axis, Band, Bars, Figure, Line, Panel, Points, Rule, Slider, grid, lab
+from unipred.labs.common import STUCK, binary_chain, is_stuck, length_axis
+from unipred.sources import Source
+from unipred.typical import code_length_histogram, typical_set
+
+LENGTHS = (1, 2, 3, 5, 7, 10, 14, 20, 30, 50, 70, 100, 140, 200, 300, 500, 1000)
+BIN_WIDTH, BINS = 0.025, 80
+
+
+def strings_and_probability(source: Source, n: int) -> Figure:
+    """Strings of length ``n`` by code length, up to 2 bits a symbol: counted, and weighed by P."""
+    edges = BIN_WIDTH * np.arange(BINS + 1)
+    shares, chances = code_length_histogram(source, n, edges)
+    centres = edges[:-1] + BIN_WIDTH / 2
+    marks = [
+        Bars(centres, chances, BIN_WIDTH, label="share of the probability"),
+        Bars(centres, shares, BIN_WIDTH, label="share of the strings", role="rival"),
+        Rule(x=source.entropy_rate, label="entropy rate h"),
+    ]
+    return Figure(
+        Panel(
+            marks,
+            Axis("−log P(x)/n (bits per symbol)", limits=(0, BIN_WIDTH * BINS)),
+            Axis("share in each bin", limits=(0, 1.1 * max(shares.max(), chances.max(), 0.01))),
+        ),
+        caption="The probability gathers round h. Most strings lie elsewhere, unless the source "
+        "is a fair coin.",
+        note=f"At n = {n:,} the probability peaks near {centres[chances.argmax()]:.2f} bits per "
+        f"symbol, and the count of strings near {centres[shares.argmax()]:.2f}.",
+        alt="Two humps of bars: the probability round the entropy rate, the strings to its right.",
+    )
+
+
+@lab(
+    "The typical set",
+    p=Slider("P(1|0)", grid(0, 1, 0.01), default=0.1),
+    q=Slider("P(1|1)", grid(0, 1, 0.01), default=0.7),
+    epsilon=Slider("Tolerance ε", grid(0.01, 0.3, 0.01), default=0.1),
+    n=Slider("Length n", LENGTHS, default=500, play=True),
+)
+def typical_sets(p: float, q: float, epsilon: float, n: int) -> Figure | str:
+    """The exact probability and size of a binary chain's typical set, against the length."""
+    if is_stuck(p, q):
+        return STUCK
+    chain = binary_chain(p, q)
+    h = chain.entropy_rate
+    lengths = np.array([length for length in LENGTHS if length < n] + [n])
+    sets = [typical_set(chain, length, epsilon) for length in lengths]
+    chances = [typical.probability for typical in sets]
+    rates = np.array([typical.log_size for typical in sets]) / lengths
+    rates[np.isinf(rates)] = math.nan
+    last = sets[-1]
+    contents = (
+        "is empty"
+        if last.log_size == -math.inf
+        else f"holds 2^{abs(last.log_size):.1f} of the 2^{n} strings, and has probability "
+        f"{last.probability:.4f}"
+    )
+    x = length_axis(LENGTHS[-1])
+    return Figure(
+        Panel(
+            [Rule(y=1, label="limit"), Line(lengths, chances), Points(lengths, chances, size=5)],
+            x,
+            Axis("probability of the typical set", limits=(-0.04, 1.04)),
+            title="Probability",
+        ),
+        Panel(
+            [
+                Band([1, LENGTHS[-1]], h - epsilon, h + epsilon, label="h ± ε", role="bound"),
+                Rule(y=1, label="all strings", role="muted"),
+                Rule(y=h, label="h"),
+                Line(lengths, rates),
+                Points(lengths, rates, size=5),
+            ],
+            x,
+            Axis("log(size)/n (bits per symbol)", limits=(-0.04, 1.04)),
+            title="Size",
+        ),
+        caption="The typical set takes nearly all the probability with about nh bits' worth of "
+        "strings. A gap on the right marks an empty set.",
+        note=f"At n = {n:,} the typical set {contents}.",
+        alt="A curve that climbs to probability 1, and one that enters a band round h.",
+    )
