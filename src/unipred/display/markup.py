@@ -39,12 +39,12 @@ def words_html(answer: Answer) -> str:
 
 
 def answer_html(answer: Answer) -> str:
-    """A figure or a sentence. The class ``mathjax_ignore`` keeps its text from being read as TeX."""
+    """A figure, or the sentence that stands for one."""
     if isinstance(answer, str):
-        return f'<div class="mathjax_ignore">{words_html(answer)}</div>'
+        return words_html(answer)
     panels = "".join(_panel_html(compose(panel)) for panel in answer.panels)
     return (
-        '<figure class="up-figure mathjax_ignore">'
+        '<figure class="up-figure">'
         f'<div class="up-panels" role="img" aria-label="{text(answer.alt)}">{panels}</div>'
         f"<figcaption>{words_html(answer)}</figcaption></figure>"
     )
@@ -67,7 +67,7 @@ def lab_html(lab: Lab, answer: Answer) -> str:
     ]
     buttons += [_button("reset", "Reset"), _button("link", "Copy link"), _button("svg", "Save SVG")]
     return (
-        f'<div class="up-lab mathjax_ignore" id="lab-{lab.name}" data-lab="{lab.name}" '
+        f'<div class="up-lab" id="lab-{lab.name}" data-lab="{lab.name}" '
         f'data-state="static" data-module="{lab.module}" data-controls="{text(json.dumps(specs))}" '
         f'role="group" aria-label="Lab: {text(lab.title)}">'
         f'<p class="up-title"><span>Lab</span> {text(lab.title)}</p>'
@@ -110,7 +110,7 @@ def _control_html(element_id: str, name: str, control: AnyControl) -> str:
         case Slider():
             index = list(control.values).index(control.default)
             shown = text(control.texts()[index])
-            play = _button("play", "Play", 'aria-pressed="false"') if control.play else ""
+            play = _button("play", "Play") if control.play else ""
             return (
                 f'{label}<span class="up-value">{shown}</span><input type="range" {field} min="0" '
                 f'max="{len(control.values) - 1}" value="{index}" aria-valuetext="{shown}">{play}'

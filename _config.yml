@@ -1,0 +1,36 @@
+title: Universal Coding and Prediction
+author: the authors of Universal Coding and Prediction
+copyright: "2027"
+exclude_patterns: [".*", "*.md", benchmarks, dist, docs, src, tests, tools, web]
+
+execute:
+  execute_notebooks: force
+  timeout: 300
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath]
+
+html:
+  extra_footer: Text under CC BY 4.0, code under the MIT licence.
+
+latex:
+  use_jupyterbook_latex: false
+
+sphinx:
+  local_extensions:
+    web.extension: ./
+  extra_extensions: [sphinx_proof, sphinx_exercise, sphinx.ext.autodoc]
+  recursive_update: true
+  config:
+    language: en
+    # A copy of a source would hold the solutions; the extension publishes the notebooks.
+    html_copy_source: false
+    html_favicon: ./web/site/icon.svg
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
+    html_theme_options:
+      use_download_button: false
+      use_fullscreen_button: false

@@ -1,0 +1,29 @@
+format: jb-book
+root: book/intro
+parts:
+  - caption: Coding and prediction
+    numbered: 2
+    chapters:
+      - file: book/sources
+      - file: book/randomness
+      - file: book/smb
+      - file: book/barron
+      - file: book/azuma
+      - file: book/prediction
+      - file: book/ppm
+      - file: book/induced
+  - caption: How many strings are easy
+    numbered: 2
+    chapters:
+      - file: book/incompressibility
+      - file: book/games
+      - file: book/unpredictability
+      - file: book/tightness
+  - caption: In practice
+    numbered: 2
+    chapters:
+      - file: book/data
+  - caption: Reference
+    chapters:
+      - file: book/notation
+      - file: book/bibliography

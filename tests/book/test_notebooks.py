@@ -1,0 +1,66 @@
+"""The rules of docs/writing.md that keep a notebook working in both places."""
+
+import ast
+import re
+import sys
+
+import nbformat
+
+from tests.book.contents import (
+    NOTEBOOKS,
+    code_cells,
+    every_chapter,
+    every_notebook,
+    labs_of,
+    prose,
+    tags,
+)
+
+
+@every_notebook
+def test_stored_with_counts_and_text_outputs_only(name):
+    nbformat.validate(NOTEBOOKS[name])
+    assert "widgets" not in NOTEBOOKS[name].metadata
+    cells = code_cells(name)
+    # nbval does not compare a cell that has no count.
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    for output in (output for cell in cells for output in cell.outputs):
+        assert output.get("name") == "stdout" or set(output.data) == {"text/plain"}
+
+
+@every_notebook
+def test_cells_can_run_in_the_browser(name):
+    for cell in code_cells(name):
+        assert re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", cell.id)
+        for node in ast.walk(ast.parse(cell.source)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                module = getattr(node, "module", node.names[0].name).partition(".")[0]
+                assert module in {"numpy", "unipred", *sys.stdlib_module_names}, cell.id
+
+
+@every_notebook
+def test_lab_cells_are_tagged_and_hold_nothing_else(name):
+    assert labs_of(name)
+    for cell in code_cells(name):
+        shows_lab = any(o.get("data", {}).get("text/plain", "")[:4] == "Lab:" for o in cell.outputs)
+        assert shows_lab == ("lab" in tags(cell)), cell.id
+        assert not shows_lab or re.fullmatch(r"labs\.\w+", cell.source), cell.id
+
+
+@every_notebook
+def test_references_resolve_within_the_notebook(name):
+    text = prose(name)
+    labels = re.findall(r"^:label: (\S+)|\$\$ \((\S+)\)", text, re.MULTILINE)
+    references = re.findall(r"\{(?:prf:ref|eq|ref)\}`(?:[^`]*<)?([^`>]+)>?`", text)
+    assert set(references) <= {label for pair in labels for label in pair}
+    assert "{cite" not in text
+
+
+@every_chapter
+def test_every_exercise_has_a_solution_in_a_cell_of_its_own(name):
+    exercises = re.findall(r"\{exercise\}.*\n:label: (\S+)", prose(name))
+    pattern = re.compile(r"(:{3,})\{solution\} (\S+)\n:class: dropdown\n(?:(?!\n\1).)*\n\1", re.S)
+    solutions = [pattern.fullmatch(cell.source) for cell in NOTEBOOKS[name].cells]
+    assert exercises
+    assert [found[2] for found in solutions if found] == exercises
+    assert prose(name).count("{solution}") == len(exercises)

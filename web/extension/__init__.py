@@ -1,0 +1,32 @@
+"""The Sphinx extension that makes the built book live."""
+
+import os
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.errors import ConfigError
+
+from unipred.display.notebook import SITE_VARIABLE
+from web.extension import assets, formulas, notebooks, references
+
+
+def _wants_solutions() -> bool:
+    answer = os.environ.get("SOLUTIONS", "yes")
+    if answer not in ("yes", "no"):
+        raise ConfigError(f"SOLUTIONS must be yes or no, not {answer!r}")
+    return answer == "yes"
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    os.environ[SITE_VARIABLE] = "1"
+    app.add_config_value("unipred_solutions", _wants_solutions(), "env")
+    app.connect("builder-inited", assets.write_assets)
+    app.connect("source-read", notebooks.read_published)
+    app.connect("doctree-read", notebooks.mark_cells)
+    # Before Sphinx's own collectors, which read the index entries.
+    app.connect("doctree-read", references.add_index_entries, priority=400)
+    app.connect("doctree-read", references.expose_targets)
+    app.connect("html-page-context", assets.drop_unwanted, priority=900)
+    app.connect("build-finished", formulas.typeset)
+    app.connect("build-finished", notebooks.write_downloads)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

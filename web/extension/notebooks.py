@@ -1,0 +1,59 @@
+"""What a page keeps of its notebook: cell ids, a download, and solutions unless switched off."""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import nbformat
+from docutils import nodes
+from sphinx.application import Sphinx
+
+SOLUTION = re.compile(r"\s*:{3,}\{solution\}")
+
+
+def published(app: Sphinx, page: str) -> nbformat.NotebookNode | None:
+    """The notebook behind a page as readers get it, or None if the page is not a notebook."""
+    path = Path(app.env.doc2path(page))
+    if path.suffix != ".ipynb":
+        return None
+    notebook = nbformat.read(path, as_version=4)
+    if not app.config.unipred_solutions:
+        notebook.cells = [cell for cell in notebook.cells if not SOLUTION.match(cell.source)]
+    return notebook
+
+
+def read_published(app: Sphinx, page: str, source: list[str]) -> None:
+    """Build the page from the published notebook."""
+    if notebook := published(app, page):
+        source[0] = nbformat.writes(notebook)
+
+
+def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
+    """Give each code cell its id, hide the code of labs, and offer the download."""
+    page = app.env.docname
+    notebook = published(app, page)
+    if notebook is None:
+        return
+    editable = []
+    for box in list(doctree.findall(nodes.container)):
+        if box.get("nb_element") == "cell_code":
+            cell = notebook.cells[box["cell_index"]]
+            box["ids"].append(f"cell-{cell.id}")
+            if "lab" in cell.metadata.get("tags", []):
+                box.remove(box.children[0])
+            else:
+                editable.append({"id": cell.id, "source": cell.source})
+    name = f"{Path(page).name}.ipynb"
+    link = (
+        f'<p><a class="up-download" href="{name}" download="{name}" data-page="{Path(page).name}" '
+        f'data-cells="{html.escape(json.dumps(editable))}">Download this page as a notebook</a></p>'
+    )
+    next(doctree.findall(nodes.section)).insert(1, nodes.raw("", link, format="html"))
+
+
+def write_downloads(app: Sphinx, failure: Exception | None) -> None:
+    """Put each published notebook beside its page."""
+    for page in () if failure else app.env.found_docs:
+        if notebook := published(app, page):
+            nbformat.write(notebook, Path(app.outdir) / f"{page}.ipynb")
