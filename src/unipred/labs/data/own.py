@@ -1,0 +1,153 @@
+"""The lab on the reader's own data."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from contextvars import copy_context
+
+from unipred import progress
+from unipred.data import Encoded, parse
+from unipred.display import Axis, Choice, Figure, File, Line, Panel, Text, Upload, lab, thin
+from unipred.labs.common import length_axis
+from unipred.labs.data.study import Study, code_length_panel, error_panel, ranking_panel
+from unipred.universal import WorkLimitError
+
+MOST_SYMBOLS = 2_000_000
+LARGEST_ALPHABET = 10_000
+WORK_LIMIT = 200_000_000
+
+_EXAMPLE = (
+    "it rained and it rained, and then it was dry. it was dry and it was dry, and then it rained. "
+    "and when it rained, it rained again; and when it was dry, it was dry again. "
+    "then it rained and it rained and it rained, and then it was dry, and then it rained again."
+)
+_KINDS = {"text": "Text", "fasta": "FASTA", "values": "List of values"}
+_FIRST_LINE = {"unsure": "Tell me if in doubt", "heading": "A heading", "value": "A value"}
+_VISIBLE = {" ": "␣", "\n": "↵", "\t": "⇥"}
+
+
+@lab(
+    "Your own sequence",
+    text=Text("Paste here", default=_EXAMPLE, rows=5, limit=10_000_000),
+    file=File("Or open a file"),
+    kind=Choice("Read as", _KINDS, default="text"),
+    column=Text("Column (heading or number)", default="", limit=200, only={"kind": ["values"]}),
+    first_line=Choice("The first line is", _FIRST_LINE, "unsure", only={"kind": ["values"]}),
+)
+def own_data(
+    text: str, file: Upload | None, kind: str, column: str, first_line: str
+) -> Figure | str:
+    """Code lengths, errors and favoured order for an open file, or else for the pasted text."""
+    origin = "the box" if file is None else f"the file {file.name}"
+    progress.report(0, "Reading")
+    try:
+        sequence = _read(text if file is None else file.data, kind, column.strip(), first_line)
+    except ValueError as error:
+        return f"Nothing was read from {origin}. {error}"
+    n = len(sequence.symbols)
+    if n == 0:
+        return f"There are no symbols in {origin}. Paste a sequence, or open a file that has one."
+    receipt = _receipt(sequence, origin)
+    if kind == "text" and sequence.alphabet[sequence.symbols[0]] == ">":
+        receipt += "\nIf this is FASTA, read it as FASTA: as text, its header counts as data."
+    if obstacle := _obstacle(sequence):
+        return f"{receipt}\n{obstacle}"
+    study = Study(sequence, WORK_LIMIT)
+    try:
+        with _share_of_progress(0.05, 0.7):
+            mistakes = study.mistakes(study.analysis.predictions)
+    except WorkLimitError:
+        return (
+            f"{receipt}\nPPM stopped at this lab's limit of {WORK_LIMIT:,} steps. Long repeats "
+            "bring very many orders into play. Try a shorter part, or run unipred.PPM in a cell."
+        )
+    x = length_axis(n)
+    with _share_of_progress(0.7, 0.85):
+        running = code_length_panel(study, n, x)
+    progress.report(0.85, "Running gzip, bzip2 and xz")
+    return Figure(
+        running,
+        ranking_panel(study, n),
+        error_panel(study, n, x, {"PPM": mistakes}),
+        _order_panel(study, x),
+        caption="These are code lengths and errors on this one sequence. A curve that is still "
+        "falling at the right-hand edge belongs to a method that is still learning.",
+        note=f"{receipt}\n{_verdict(study, int(mistakes[-1]))}",
+        alt="Four panels for your sequence: running code lengths, the final code length of each "
+        "method, PPM's running error rate, and the order that PPM favours.",
+    )
+
+
+def _read(content: str | bytes, kind: str, column: str, first_line: str) -> Encoded:
+    if kind != "values":
+        return parse(content, kind)
+    header = {"heading": True, "value": False}.get(first_line)
+    chosen = int(column) if column.isdecimal() else column or None
+    return parse(content, kind, column=chosen, header=header)
+
+
+def _obstacle(sequence: Encoded) -> str:
+    if len(sequence.symbols) > MOST_SYMBOLS:
+        return f"This lab's limit is {MOST_SYMBOLS:,} symbols. Try a part of the sequence."
+    if len(sequence.alphabet) > LARGEST_ALPHABET:
+        return (
+            f"This lab's limit is {LARGEST_ALPHABET:,} different symbols. "
+            "Round measurements to a few levels first."
+        )
+    if len(sequence.alphabet) == 1:
+        return "With only one kind of symbol there is nothing to predict, and it costs 0 bits."
+    return ""
+
+
+def _receipt(sequence: Encoded, origin: str) -> str:
+    """What was read, in enough detail for the reader to notice a misreading."""
+    n, size = len(sequence.symbols), len(sequence.alphabet)
+    start = (sequence.alphabet[s] for s in sequence.symbols[:30])
+    return (
+        f"Read {n:,} {'symbol' if n == 1 else 'symbols'} from {origin}.\n"
+        f"Alphabet (D = {size:,}): {_listing(sequence.alphabet[:100], size > 100)}\n"
+        f"First symbols: {_listing(start, n > 30)}"
+    )
+
+
+def _listing(values: Iterable[object], has_more: bool) -> str:
+    def visible(character: str) -> str:
+        plain = character if character.isprintable() else f"U+{ord(character):04X}"
+        return _VISIBLE.get(character, plain)
+
+    words = [word if len(word) <= 24 else word[:23] + "…" for word in map(str, values)]
+    return " ".join("".join(map(visible, word)) for word in words) + " …" * has_more
+
+
+def _verdict(study: Study, mistakes: int) -> str:
+    n = len(study.x)
+    rate = study.rates(n)["PPM"]
+    order = (
+        f"It favours order {study.analysis.favoured_order[-1]}"
+        if rate < study.fixed_rate - 1e-9
+        else "It has found nothing that pays, so its favoured order means little"
+    )
+    verdict = (
+        f"PPM takes {rate:.3f} bits per symbol, against {study.fixed_rate:.3f} for the fixed code. "
+        f"{order}. It errs on {mistakes / n:.1%} of the symbols, and the best constant guess on "
+        f"{study.constant_error(n):.1%}."
+    )
+    if study.alphabet_size > 256:
+        verdict += " The compressors are left out, since these symbols do not fit in a byte."
+    if study.alphabet_size > n / 2 > 10:
+        verdict += " Most symbols occur only once: if they are measurements, round them first."
+    return verdict
+
+
+def _order_panel(study: Study, x: Axis) -> Panel:
+    lengths, orders = thin(study.analysis.favoured_order[1:])
+    top = max(5, int(orders.max()) + 1)
+    y = Axis("order k", limits=(-top / 20, top))
+    return Panel([Line(lengths, orders, step=True)], x, y, title="PPM's favoured order")
+
+
+def _share_of_progress(start: float, end: float) -> AbstractContextManager[None]:
+    """Pass on one stage's reports as the stretch from ``start`` to ``end`` of the whole."""
+    outside = copy_context()
+    return progress.listening(
+        lambda done, message: outside.run(progress.report, start + done * (end - start), message)
+    )
