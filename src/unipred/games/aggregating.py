@@ -15,6 +15,8 @@ from unipred.games.game import Game, as_predictions
 BLOCK = 24_000
 # np.exp is slow near underflow, so exponents are cut off here.
 LEAST_EXPONENT = -600
+# The least learning rate, as a share of the largest.
+LEAST_SHARE = 1e-6
 
 
 def aggregate(
@@ -29,7 +31,8 @@ def aggregate(
     Prediction i uses the outcomes before i only. On every prefix, its total loss exceeds that of an
     expert of prior weight w by at most ``ln(1 / w) / eta``, up to rounding. ``weights`` sums to 1
     and is uniform by default. ``eta`` defaults to ``game.eta_mixable``. A larger one, or a game
-    that is not mixable, is a ValueError, since the guarantee would fail.
+    that is not mixable, is a ValueError, since the guarantee would fail. So is one a million
+    times smaller, which rounding would swamp.
 
     An expert of weight 0 is ignored, and one that suffers an infinite loss drops out. If all have,
     the guarantee is empty, and play goes on among those with the fewest infinite losses.
@@ -80,6 +83,10 @@ def _learning_rate(game: Game, eta: float | None) -> float:
         raise ValueError(
             f"eta must be positive and at most {largest:.9g}, beyond which the game is not "
             f"mixable and the guarantee fails; got {eta!r}"
+        )
+    if eta < LEAST_SHARE * largest:
+        raise ValueError(
+            f"eta must be at least {LEAST_SHARE * largest:.3g}, or rounding takes over"
         )
     return float(eta)
 

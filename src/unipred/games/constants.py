@@ -14,7 +14,7 @@ import numpy as np
 
 from unipred.arrays import Floats, Ints
 from unipred.games.curve import HALF_NODES, LossCurve
-from unipred.games.numerics import collinear_rate, limit
+from unipred.games.numerics import bisect, collinear_rate, limit
 
 # A rate that cannot be pinned down to this share of itself is refused.
 ACCURACY = 1e-4
@@ -43,7 +43,7 @@ def first_contact(curve: LossCurve) -> Contact:
     if prediction > nodes[-2] and not error < ACCURACY * central:
         raise _unresolved("beta0", curve.centre)
     with np.errstate(invalid="ignore"):
-        ties = np.flatnonzero(2 * rates - uppers <= upper)
+        ties = np.union1d(np.flatnonzero(2 * rates - uppers <= upper), [uppers.argmin()])
     at_centre = error < ACCURACY * central and central - 4 * error <= upper
     if at_centre:
         gains = curve.minimax_loss - curve.losses[0, ties]
@@ -51,8 +51,9 @@ def first_contact(curve: LossCurve) -> Contact:
         far = ties[gains * central > 0.2]
         if not far.size or rates[far[0]] > central + 4 * error:
             return Contact(min(central, upper), at_centre=True)
-    if ties.size:
-        prediction = _sharpen(curve, rate, upper, ties, prediction)
+    if upper - rate > ACCURACY * rate:
+        raise _unresolved("beta0", prediction)
+    prediction = _sharpen(curve, rate, upper, ties, prediction)
     if prediction == 0:
         rate = float(rates[0])
     return Contact(rate, prediction, at_centre)
@@ -64,15 +65,12 @@ def mixable_rate(curve: LossCurve, ceiling: float) -> float:
         return 0.0
     # By symmetry half of the curve is enough. The end itself may be infinite, and is left out.
     points = curve.nodes[1 : HALF_NODES + 34]
-    best, rate, upper = _least_bend(curve, points, strides=(1, 32))
-    found = [(upper, rate, float(points[best]))]
-    for _ in range(12):
-        first, last = max(best - 3, 0), min(best + 3, len(points) - 1)
-        points = np.linspace(points[first], points[last], 4 * (last - first) + 1)
-        best, rate, upper = _least_bend(curve, points, strides=(1,))
-        found.append((upper, rate, float(points[best])))
-        if not 0 < upper < found[-2][0]:
-            break
+    narrow, wide = (_neighbour_rates(curve, points, stride) for stride in (1, 32))
+    # Wide triples are the more exact where the rate hardly changes, as under log loss.
+    best = int(wide[1].argmin())
+    found = [(float(wide[1][best]), float(wide[0][best]), float(points[best + 32]))]
+    for start in {int(narrow[1].argmin()), _sharpest_dip(*narrow)}:
+        found.append(_least_bend(curve, points, start + 1))
     upper, rate, prediction = min(found)
     if _is_negligible(curve, upper):
         return 0.0
@@ -81,7 +79,7 @@ def mixable_rate(curve: LossCurve, ceiling: float) -> float:
         return ceiling
     if upper - rate > ACCURACY * rate:
         raise _unresolved("the mixability threshold", prediction)
-    return _polish(curve, prediction, rate)
+    return min(_polish(curve, prediction, rate), ceiling)
 
 
 def _rates(sides: Floats, noise: Floats) -> tuple[Floats, Floats]:
@@ -107,15 +105,19 @@ def _bend_rates(losses: Floats, noise: Floats) -> tuple[Floats, Floats]:
 
 def _central_rate(curve: LossCurve) -> tuple[float, float]:
     """The rate at which the image's curvature vanishes at the minimax point, and its error."""
-    rates, uppers = _line_rates(curve, curve.centre * (1 - 0.5 ** np.arange(2, 18)))
+    # Steps are measured in loss, so that the labelling of the predictions does not matter.
+    gaps = (curve.losses[0, 0] - curve.minimax_loss) * 0.5 ** np.arange(16)
+    predictions, _ = bisect(lambda t: curve.gap(t) >= gaps, len(gaps))
+    rates, uppers = _line_rates(curve, predictions)
     with np.errstate(invalid="ignore"):
         return limit(rates, uppers - rates)
 
 
-def _rate_at(curve: LossCurve, prediction: float) -> tuple[float, float]:
-    """The same at any prediction where the loss is smooth."""
-    widths = min(prediction, 1 - prediction) * 0.5 ** np.arange(2, 14)
-    triples = prediction + np.outer([-1, 0, 1], widths)
+def _rate_at(
+    curve: LossCurve, prediction: float, offsets: tuple[float, float, float]
+) -> tuple[float, float]:
+    """The limiting rate, and its error, of a triple that shrinks towards ``prediction``."""
+    triples = prediction + np.outer(offsets, 0.5 ** np.arange(2, 16))
     losses = curve.at(triples)
     rates, uppers = _bend_rates(losses, curve.noise(triples, losses))
     with np.errstate(invalid="ignore"):
@@ -123,17 +125,22 @@ def _rate_at(curve: LossCurve, prediction: float) -> tuple[float, float]:
 
 
 def _polish(curve: LossCurve, prediction: float, rough: float) -> float:
-    """The bottom of a parabola through three exact rates, if the minimum is smooth enough."""
-    step = 5e-4 * min(prediction, 1 - prediction)
-    (left, middle, right), errors = zip(
-        *(_rate_at(curve, prediction + side * step) for side in (-1, 0, 1)), strict=True
-    )
-    if not max(errors) < 1e-8 * rough:
-        return rough
-    bend = left - 2 * middle + right
-    if abs(right - left) < 8 * bend:
-        middle -= (right - left) ** 2 / (8 * bend)
-    return middle if abs(middle - rough) < 1e-5 * rough else rough
+    """More digits of a least rate that lies at the end, at the centre, or at a smooth minimum."""
+    step = curve.centre / 4
+    if prediction < 1e-3:
+        rate, error = _rate_at(curve, 0, (step, 2 * step, 3 * step))
+    elif abs(prediction - curve.centre) < 1e-3:
+        rate, error = _rate_at(curve, curve.centre, (-3 * step, -2 * step, -step))
+    else:
+        room = min(prediction, 1 - prediction)
+        (left, rate, right), errors = np.transpose(
+            [_rate_at(curve, prediction + k * room / 2000, (-room, 0, room)) for k in (-1, 0, 1)]
+        )
+        bend, error = left - 2 * rate + right, errors.max()
+        if abs(right - left) < 8 * bend:
+            rate -= (right - left) ** 2 / (8 * bend)
+    is_better = error < ACCURACY * rough / 10 and -10 * ACCURACY < rate / rough - 1 < 1e-6
+    return float(rate) if is_better else rough
 
 
 def _least_line_rate(
@@ -151,15 +158,32 @@ def _least_line_rate(
     return float(points[best]), float(rates[best]), float(uppers[best])
 
 
-def _least_bend(
-    curve: LossCurve, points: Floats, strides: tuple[int, ...]
-) -> tuple[int, float, float]:
-    """The middle index, rate and upper bound of the triple whose upper bound is least."""
-    triples = np.hstack([np.arange(k, len(points) - k) + np.c_[[-k, 0, k]] for k in strides])
+def _neighbour_rates(curve: LossCurve, points: Floats, stride: int) -> tuple[Floats, Floats]:
+    triples = np.arange(len(points) - 2 * stride) + stride * np.arange(3)[:, None]
     losses = curve.at(points)
-    rates, uppers = _bend_rates(losses[:, triples], curve.noise(points, losses)[:, triples])
-    best = int(uppers.argmin())
-    return int(triples[1, best]), float(rates[best]), float(uppers[best])
+    return _bend_rates(losses[:, triples], curve.noise(points, losses)[:, triples])
+
+
+def _sharpest_dip(rates: Floats, uppers: Floats) -> int:
+    """Where the rate falls furthest below its neighbours: the sign of a slight concave kink."""
+    with np.errstate(all="ignore"):
+        logs = np.where(uppers - rates < 1e-6 * rates, np.log(rates), np.nan)
+        dips = logs[:-4] + logs[4:] - 2 * logs[2:-2]
+    return 2 + int(np.nan_to_num(dips).argmax())
+
+
+def _least_bend(curve: LossCurve, points: Floats, best: int) -> tuple[float, float, float]:
+    """The least upper bound near ``points[best]``, with its rate and prediction, by zooming in."""
+    found = (math.inf, math.inf, float(points[best]))
+    for level in range(14):
+        first, last = max(best - 3, 0), min(best + 3, len(points) - 1)
+        points = np.linspace(points[first], points[last], (4 if level else 1) * (last - first) + 1)
+        rates, uppers = _neighbour_rates(curve, points, 1)
+        best = 1 + int(uppers.argmin())
+        if level > 1 and not 0 < found[0] > uppers[best - 1]:
+            break
+        found = min(found, (float(uppers[best - 1]), float(rates[best - 1]), float(points[best])))
+    return found
 
 
 def _sharpen(curve: LossCurve, eta: float, upper: float, ties: Ints, rough: float) -> float:
@@ -174,7 +198,7 @@ def _sharpen(curve: LossCurve, eta: float, upper: float, ties: Ints, rough: floa
         with np.errstate(all="ignore"):
             moves = np.abs(losses[:, 1] - losses[:, 0])
             logs = np.log(moves) - eta * losses.mean(axis=1)
-            return logs[1] - logs[0], (2 * curve.noise(points, losses[:, 0]) / moves).sum(axis=0)
+            return logs[1] - logs[0], (2 * curve.noise(pairs[0], losses[:, 0]) / moves).sum(axis=0)
 
     points = curve.nodes[max(int(ties[0]) - 1, 0) : int(ties[-1]) + 2]
     slopes, noise = approach(points)

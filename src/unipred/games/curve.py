@@ -44,6 +44,9 @@ class LossCurve:
     assumptions is a ValueError.
     """
 
+    nodes: Floats
+    losses: Floats
+
     def __init__(self, loss: Loss) -> None:
         self._loss = loss
         self.outcomes = (0, 1)
@@ -84,8 +87,9 @@ class LossCurve:
 
         A formula may round its argument as well as its result, as ``1 - (1 - t)`` does.
         """
+        nudged = np.minimum(predictions + 2 * EPSILON * (predictions > 0), 1)
         with np.errstate(invalid="ignore"):
-            moved = np.abs(self.at(np.minimum(predictions + 2 * EPSILON, 1)) - losses)
+            moved = np.abs(self.at(nudged) - losses)
             errors = moved + 2 * EPSILON * np.abs(losses) + self._floor
         return np.where(np.isfinite(errors), errors, 0)
 

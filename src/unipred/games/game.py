@@ -28,7 +28,7 @@ def as_predictions(values: ArrayLike, name: str) -> Floats:
 
 
 class Game:
-    """The game with outcomes 0 and 1, predictions in [0, 1], and this ``loss(outcome, prediction)``.
+    """The game with outcomes 0 and 1, predictions in [0, 1] and this ``loss(outcome, prediction)``.
 
     The loss is called with the integer 0 or 1 and an array of predictions; a function of single
     numbers works too, more slowly. It must be continuous, with values in [0, inf], and must rise
@@ -37,8 +37,8 @@ class Game:
     so is a game in which one prediction is best for both outcomes.
 
     Each constant is computed when it is first asked for, from about 2,000 values of the loss and a
-    closer look where it matters. Expect nine digits for a smooth loss, and four where the
-    deciding point is an end or a break in curvature. A constant that double precision cannot
+    closer look where it matters. Expect about nine digits for a smooth loss, and four where the
+    deciding point is a break in curvature. A constant that double precision cannot
     settle is a ValueError. A feature much narrower than 0.002 can be missed, and a rate below
     1e-4 over the range of the loss counts as 0.
 
@@ -131,7 +131,7 @@ class Game:
         return (4,) * off_centre + (5,) * self._contact.at_centre
 
     def image(self, beta: float, points: int = 201) -> tuple[Floats, Floats]:
-        """The curve (beta^loss(0, t), beta^loss(1, t)) as t runs from 0 to 1, at evenly spread points.
+        """The curve (beta^loss(0, t), beta^loss(1, t)) for t from 0 to 1, at evenly spread points.
 
         The image of the set of superpredictions is all that lies below and to the left of it.
 
@@ -166,7 +166,7 @@ class Game:
         for outcome in (0, 1):
             slack = 1e-9 * (self._curve.scale + np.abs(allowed[outcome]))
             if not (self.loss(outcome, predictions) <= allowed[outcome] + slack).all():
-                raise ValueError(f"({if_zero}, {if_one}) is not a superprediction")
+                raise ValueError(f"({if_zero!r}, {if_one!r}) is not a superprediction")
         return predictions[()]
 
     def _check(self) -> None:

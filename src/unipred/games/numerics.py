@@ -15,7 +15,7 @@ def bisect(is_past: Callable[[Floats], Bools], count: int) -> tuple[Floats, Floa
 
     A test that always holds gives (0, 0), and one that never does gives (1, 1).
     """
-    # Non-negative floats are ordered as their bit patterns are, so tiny roots keep all their digits.
+    # Non-negative floats are ordered as their bit patterns are, so tiny roots keep every digit.
     one = np.float64(1).view(np.int64)
     before = np.full(count, -1, dtype=np.int64)
     for bit in reversed(range(int(one).bit_length())):
