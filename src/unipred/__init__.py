@@ -12,6 +12,7 @@ _HOMES = {
     "unipred.sources": ["Source", "IID", "Markov", "HiddenMarkov", "Rotation", "Mixture"],
     "unipred.universal": [
         "PPM",
+        "empirical_entropy",
         "CTW",
         "lz78_phrases",
         "lz78_code_length",
