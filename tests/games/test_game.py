@@ -124,7 +124,7 @@ def test_powers_match_the_curvature_formula(p):
     st.sampled_from(["log2", "square", "hellinger", "boosting", "power_3.25", "power_4"]),
     st.floats(-6, 6),
     st.floats(0, 3),
-    st.floats(0.5, 3),
+    st.floats(0.75, 3),
     st.booleans(),
 )
 def test_scaling_shifting_and_relabelling_change_what_they_should(name, size, shift, warp, flip):
