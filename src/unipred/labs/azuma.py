@@ -50,7 +50,7 @@ def hoeffding_parabola(p: float) -> Figure:
     return Figure(
         Panel(marks, Axis("θ", limits=(-4, 4)), Axis("ln E exp(θξ)", limits=(0, 8))),
         caption="However lopsided the step, its curve stays under Hoeffding's parabola.",
-        note=f"The step is {low:.2f} or {high:.2f}, with variance {variance:.3f}.",
+        note=f"The step is −{-low:.2f} or {high:.2f}, with variance {variance:.3f}.",
         alt="Three convex curves that touch at the origin. Hoeffding's parabola is the highest.",
     )
 

@@ -11,6 +11,7 @@ from unipred.universal import coding_intervals, compress
 
 MOST_CODEWORDS = 12
 LONGEST_CODEWORD = 8
+LONGEST_MESSAGE = 16
 UNIT = Axis(
     "position in [0, 1)", limits=(0, 1), ticks={0: "0", 0.25: "¼", 0.5: "½", 0.75: "¾", 1: "1"}
 )
@@ -64,7 +65,7 @@ def codeword_intervals(words: str) -> Figure | str:
 
 @lab(
     "The coder's shrinking interval",
-    message=Text("Message", default="00100", limit=16),
+    message=Text("Message", default="00100", limit=120),
     p=Slider("The model's chance of a 1", grid(0.05, 0.95, 0.05), default=0.25),
 )
 def shrinking_interval(message: str, p: float) -> Figure | str:
@@ -72,6 +73,8 @@ def shrinking_interval(message: str, p: float) -> Figure | str:
     symbols = "".join(message.split())
     if not symbols or set(symbols) - {"0", "1"}:
         return "Type a message of 0s and 1s, such as 00100."
+    if len(symbols) > LONGEST_MESSAGE:
+        return f"There is room for {LONGEST_MESSAGE} symbols, and this message has {len(symbols)}."
     x, model = [int(symbol) for symbol in symbols], coin(p)
     codeword = "".join(str(bit) for bit in compress(x, model))
     nested = [*coding_intervals(x, model), binary_interval(codeword)]

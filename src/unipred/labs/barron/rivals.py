@@ -99,8 +99,8 @@ def rival_gain(rival: str, q: float, n: int, seed: int) -> Figure:
     record = f"The largest gain on any path is {best:,.2f} bits." if np.isfinite(best) else ""
     return Figure(
         Panel(marks, length_axis(LONGEST_RACE), Axis("gain log R/P (bits)", limits=(-20, 30))),
-        caption="A rival that has not seen the data gets a few bits ahead at most. A triangle "
-        "marks a path on which it has lost everything.",
+        caption="A rival that has not seen the data seldom gets more than a few bits ahead. A "
+        "triangle marks a path on which it has lost everything.",
         note=f"{record} Ahead at the end: {(gains[:, -1] > 1e-9).sum()} of {RIVAL_PATHS}.".strip(),
         alt="Ten jagged curves of the rival's gain, which start near zero, and a rising straight "
         "line for 2 log n.",
