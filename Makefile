@@ -1,0 +1,44 @@
+PYTHON ?= python3
+PORT ?= 8000
+# `make book SOLUTIONS=no` leaves the solutions out.
+export SOLUTIONS ?= yes
+# Notebook kernels are started as "python", which must be this one.
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := .venv/bin
+
+.PHONY: book serve lab lint test bench clean
+
+book: .venv/.installed
+	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going --all
+
+serve: book
+	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+lab: .venv/.installed
+	$(BIN)/jupyter lab book/intro.ipynb
+
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The tests run two at a time, so numpy gets one thread each.
+test: export OPENBLAS_NUM_THREADS = 1
+test: .venv/.peers lint book
+	$(BIN)/pytest -n 2 --dist loadscope --nbval book
+	$(BIN)/pytest -n 2 --dist loadgroup --doctest-modules tests src
+
+bench: .venv/.peers book
+	$(BIN)/python -m benchmarks
+
+clean:
+	rm -rf _build
+
+.venv/.installed: pyproject.toml requirements.txt
+	test -d $(BIN) || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/.peers: .venv/.installed
+	$(BIN)/python -m pip install --quiet -e ".[peers]"
+	touch $@
