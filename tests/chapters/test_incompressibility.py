@@ -1,6 +1,7 @@
 """What the chapter on Kolmogorov complexity claims about its labs, and its inequalities."""
 
 import math
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -37,7 +38,7 @@ def test_other_characters_get_a_sentence():
 
 @pytest.mark.parametrize("n", range(10, labs.LONGEST_CENSUS + 1))
 def test_the_census_lies_between_the_bounds(n):
-    alone, upper, lower = labs.toy_census(n=n, given="none").panels[1].marks
+    alone, upper, lower, _ = labs.toy_census(n=n, given="none").panels[1].marks
     told = labs.toy_census(n=n, given="m").panels[1].marks[0]
     assert (np.array(alone.height) <= told.height).all()
     assert (told.height < upper.y).all()
@@ -45,10 +46,28 @@ def test_the_census_lies_between_the_bounds(n):
     assert alone.height[0] < lower.y[0]
 
 
-def test_a_prime_length_leaves_only_the_ends():
-    prime, composite = (labs.toy_census(n=n).panels[0].marks[0].x for n in (23, 24))
-    assert len(set(prime)) == 2 and len(set(composite)) == 128
-    assert [value for value in strings_within(23, 22) if value >= 2**12] == [2**23 - 1]
+def dots(**values):
+    points = labs.toy_census(**values).panels[0].marks[0]
+    return set(zip(points.x.tolist(), points.y.tolist(), strict=True))
+
+
+def test_halves_and_mirrors_go_at_five_bits():
+    diagonal = {(i / labs.GRID, i / labs.GRID) for i in range(labs.GRID)}
+    assert diagonal <= dots(m=4) and len(dots(m=4)) > 2.5 * labs.GRID
+    assert len(dots(m=5)) < len(dots(m=4)) / 5
+
+
+@pytest.mark.parametrize("n", [17, 19])
+def test_a_prime_length_leaves_two_corners(n):
+    far = [(x, y) for x, y in dots(n=n) if x > 0 or y > 0.5]
+    assert len(far) == 1 and min(far[0]) > 0.99
+
+
+@pytest.mark.parametrize("m", [1, 2, 3])
+def test_the_input_adds_a_strip_that_halves(m):
+    columns = Counter(x for x, _ in dots(m=m, given="m"))
+    solid = sorted(x * labs.GRID for x, count in columns.items() if count == labs.GRID)
+    assert solid == list(range(labs.GRID >> (m + 3)))
 
 
 @pytest.mark.parametrize("k", range(4, 15))

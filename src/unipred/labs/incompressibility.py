@@ -7,7 +7,9 @@ from unipred.labs.typed_bits import bits_box, complaint, without_spaces
 from unipred.toy_language import PAD, best_programs, strings_within
 
 INSTRUCTIONS = ("print", "repeat", "zeros", "mirror")
-LONGEST_CENSUS = 24
+LONGEST_CENSUS = 20
+# The square of strings is drawn on a grid this fine, about one dot to a cell.
+GRID = 128
 LONGEST_STRING = 60
 # Padding leaves all but this many bits of a program free: the constant of the lower bound.
 OVERHEAD = len(PAD)
@@ -47,40 +49,40 @@ def shortest_toy_program(bits: str) -> Figure | str:
 
 @lab(
     "A census of short programs",
-    n=Slider("Length n", grid(10, LONGEST_CENSUS, 1), default=20, play=True),
+    n=Slider("Length n", grid(10, LONGEST_CENSUS, 1), default=16, play=True),
+    m=Slider("Bits saved m", grid(1, 9, 1), default=1),
     given=_input_choice(),
 )
-def toy_census(n: int, given: str) -> Figure:
-    """The strings of length n that some program shortens by m bits, for every m."""
+def toy_census(n: int, m: int, given: str) -> Figure:
+    """The strings of length n that some program shortens by m bits, and the count for every m."""
     savings = np.arange(1, n)
-    counts, places, rows = [], [], []
-    for m in savings.tolist():
-        strings = strings_within(n, n - m, m if given == "m" else None)
-        counts.append(len(strings))
-        # One dot for each 1/128 of the line that holds a string.
-        occupied = np.diff(np.searchsorted(strings, np.arange(129, dtype=np.int64) << (n - 7)))
-        places.append((np.flatnonzero(occupied) + 0.5) / 128)
-        rows.append(np.full(len(places[-1]), m))
+    found = {k: strings_within(n, n - k, k if given == "m" else None) for k in range(1, n)}
+    first, second = np.divmod(found[m], 2 ** (n // 2))
+    cells = np.unique(first * GRID // 2 ** (n - n // 2) * GRID + second * GRID // 2 ** (n // 2))
     covered = savings[n - savings >= OVERHEAD]
     numbers = [
-        Bars(savings, counts, label="strings shortened"),
+        Bars(savings, [len(strings) for strings in found.values()], label="strings shortened"),
         Line(savings, 2.0 ** (n - savings + 1), label="upper bound", role="bound"),
         Line(covered, 2.0 ** (n - covered - OVERHEAD), label="lower bound, given m", role="rival"),
+        Rule(x=m, role="muted"),
     ]
-    saved = Axis("bits saved m", limits=(0, LONGEST_CENSUS))
-    halves = {0: "00…0", 0.5: "10…0", 1: "11…1"}
+    ends = {0: "00…", 0.5: "10…", 1: "11…"}
     return Figure(
         Panel(
-            [Points(np.concatenate(places), np.concatenate(rows), size=3)],
-            Axis("the strings, in dictionary order", limits=(-0.06, 1.06), ticks=halves),
-            saved,
+            [Points(cells // GRID / GRID, cells % GRID / GRID, size=3)],
+            Axis("first half of the string", limits=(-0.04, 1.04), ticks=ends),
+            Axis("second half", limits=(-0.04, 1.04), ticks=ends),
         ),
-        Panel(numbers, saved, Axis("number of strings", log=True, limits=(0.5, 2.0**25))),
-        caption="Left: where the strings that can be shortened by m bits lie; one dot may stand "
-        "for many. Right: how many there are.",
-        note=f"Of the {2**n:,} strings, {counts[0]:,} can be shortened at all, "
-        f"and {counts[4]:,} by 5 bits or more.",
-        alt="Rows of dots that thin out upward, beside falling bars and two parallel bounds.",
+        Panel(
+            numbers,
+            Axis("bits saved m", limits=(0, LONGEST_CENSUS)),
+            Axis("number of strings", log=True, limits=(0.5, 2.0 ** (LONGEST_CENSUS + 1))),
+        ),
+        caption="Left: each string is a point of the square, and dots, much enlarged, mark those "
+        "that can be shortened by m bits. Right: their number, for every m.",
+        note=f"Of the {2**n:,} strings, {len(found[m]):,} can be shortened by {m} "
+        f"{'bit' if m == 1 else 'bits'}.",
+        alt="A square with a sparse pattern of dots, beside falling bars and two parallel bounds.",
     )
 
 

@@ -42,7 +42,7 @@ LONGEST_WORD = 14
 PATHS = 10
 
 TESTS: dict[str, tuple[str, Role, MartinLofTest]] = {
-    "zeros": ("Opening zeros", "fourth", PrefixTest([0])),
+    "zeros": ("Opening zeros", "muted", PrefixTest([0])),
     "ones": ("Share of 1s", "estimate", FrequencyTest()),
     "switches": ("Switches", "rival", SwitchTest()),
     "blocks": ("Blocks of three", "third", FrequencyTest(order=2)),
