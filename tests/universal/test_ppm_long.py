@@ -8,7 +8,7 @@ import pytest
 from tests.universal import plain
 from unipred import progress
 from unipred.measure import most_probable
-from unipred.universal import PPM, WorkLimitError, all_orders, counting_measure
+from unipred.universal import PPM, WorkLimitError, all_orders, counting_measure, ladder
 
 
 def noise(size, n, seed=0):
@@ -43,8 +43,14 @@ def test_agrees_with_the_plain_version(name, monkeypatch):
     laws, posterior = plain.ppm_tables(x.tolist(), size)
     bits = -np.log2(laws[np.arange(len(x)), x])
     monkeypatch.setattr(counting_measure, "_CELLS_AT_ONCE", 200 * size)
-    # The default settings, and then runs of orders wherever they are valid.
-    for least_size, sparsity, length in [(4000, 16, 64), (0, 0, 5), (70, 2, 64)]:
+    # The default settings, and then those that make a short string behave like a long one.
+    for least_size, sparsity, length, block in [
+        (4000, 16, 64, 2**14),
+        (0, 0, 5, 97),
+        (70, 2, 64, 40),
+    ]:
+        monkeypatch.setattr(all_orders, "_BLOCK", block)
+        monkeypatch.setattr(ladder, "_PIECE", block)
         monkeypatch.setattr(all_orders, "_RUN_LEAST_SIZE", least_size)
         monkeypatch.setattr(all_orders, "_RUN_SPARSITY", sparsity)
         monkeypatch.setattr(all_orders, "_RUN_LENGTH", length)

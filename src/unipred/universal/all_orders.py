@@ -11,19 +11,23 @@ The orders are mixed in one after another. Three facts make the infinite sum fin
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from unipred.arrays import Floats
-from unipred.universal.contexts import Groups, Keys, count_by_symbol, in_time_order
+from unipred.universal.contexts import Groups, Keys
 from unipred.universal.counting_measure import shares
+from unipred.universal.ladder import Ladder
 from unipred.universal.stages import Run, Stage, settled_members
-from unipred.universal.weights import order_weight, tail_weight
+from unipred.universal.weights import tail_weight
 from unipred.universal.work import Work
 
 # A share of exp(-40) is a fiftieth of the spacing of floats near 1.
-NEGLIGIBLE = -40.0
+_NEGLIGIBLE = -40.0
+# Rows are taken in blocks that fit the processor's cache.
+_BLOCK = 2**14
 _RUN_LENGTH = 64
 # A run pays when at most one position in this many is unsettled, in a long enough sequence.
 _RUN_SPARSITY = 16
@@ -31,111 +35,119 @@ _RUN_LEAST_SIZE = 4_000
 _PASSES_LEFT_GUESS = 8
 
 # Told of each stage, of its share of the mixture so far after each prefix, and of 1 - share.
-# Past the end of those arrays the share is negligible.
+# Past the end of those arrays the share is negligible. They are valid only during the call.
 Observer = Callable[[Stage | Run, Floats, Floats], None]
-
-
-class _Mixture:
-    """The mixture of the stages so far, as the probability that it gives to each symbol."""
-
-    def __init__(self, size: int, observers: Sequence[Observer]) -> None:
-        self._observers = observers
-        self._weight = 0.0
-        self.chances = np.zeros(size)
-        self._logs = np.zeros(size)
-        self._odds = np.zeros(size + 1)
-
-    def add(self, stage: Stage | Run, logs: Floats) -> None:
-        """Mix in a stage, given the logarithms of its probabilities."""
-        if self._weight == 0:
-            share, rest = np.ones(len(logs)), np.zeros(len(logs))
-        else:
-            share, rest = shares(self._log_odds(logs, stage.weight))
-        self._weight += stage.weight
-        reach = len(share)
-        chances = self.chances[:reach]
-        chances *= rest
-        chances += share * stage.chances(reach)
-        np.log(chances, out=self._logs[:reach])
-        for observer in self._observers:
-            observer(stage, share, rest)
-
-    def reach(self, logs: Floats, weight: float) -> int:
-        """How many rows a rival with these log probabilities and this weight could affect."""
-        final = math.log(weight / self._weight) + logs.sum() - self._logs[: len(logs)].sum()
-        return len(logs) if final > NEGLIGIBLE else len(self._log_odds(logs, weight))
-
-    def _log_odds(self, logs: Floats, weight: float) -> Floats:
-        """A rival's log odds against the mixture after each prefix, while they matter."""
-        size = len(logs)
-        odds = self._odds[: size + 1]
-        odds[0] = math.log(weight / self._weight)
-        # Summing differences keeps the sums small, and so accurate, where the contest is close.
-        np.subtract(logs, self._logs[:size], out=odds[1:])
-        odds.cumsum(out=odds)
-        last = size - int((odds > NEGLIGIBLE)[::-1].argmax())
-        return odds[: min(last + 1, size)]
 
 
 def mix_all_orders(
     symbols: Keys, alphabet_size: int, work: Work, observers: Sequence[Observer]
 ) -> Floats:
     """The probability that PPM gives to each symbol. The last stage observed is the whole tail."""
-    size = len(symbols)
-    mixture = _Mixture(size, observers)
-    counts = np.arange(size, dtype=np.float64)
-    log_numerator, log_denominator = np.log(counts + 1), np.log(counts + alphabet_size)
-    order, next_try = 0, 1
-    groups, seen = Groups.single(0, size), np.arange(size, dtype=np.int32)
-    denominators = log_denominator
+    mixture = _Mixture(len(symbols), alphabet_size, observers)
+    ladder = Ladder(symbols, alphabet_size)
+    next_try = 1
     # With one symbol every order is the uniform measure.
-    while alphabet_size > 1 and seen.any():
+    while alphabet_size > 1 and ladder.has_repeats():
+        order, size = ladder.order, mixture.size
         work.spend(size, _PASSES_LEFT_GUESS, order)
-        pairs, matches = count_by_symbol(groups, symbols, size)
-        stage = Stage(order, order_weight(order), alphabet_size, groups, seen, matches)
-        indices = matches.astype(np.intp)
-        numerators, ceilings = log_numerator.take(indices), log_denominator.take(indices)
-        logs = numerators - denominators
-
+        stage = ladder.count()
         run = None
-        if size >= _RUN_LEAST_SIZE and order >= next_try and _barely_splits(groups, pairs, size):
-            run = _run_from(stage, symbols)
+        if size >= _RUN_LEAST_SIZE and order >= next_try and ladder.barely_splits(_RUN_SPARSITY):
+            run = _run_from(stage, symbols, work)
             # A single order follows each run, to see whether the work can stop.
             next_try = order + (_RUN_LENGTH + 1 if run else max(4, order // 4))
         if run is None:
-            mixture.add(stage, logs)
-            order += 1
-            size = mixture.reach(np.subtract(numerators, ceilings, out=logs), tail_weight(order))
-            # A context and its symbol make the next position's context, one order higher.
-            groups = pairs.repeated(size - 1)
-            np.add(groups.positions, 1, out=groups.positions)
-            seen = np.concatenate([np.zeros(1, dtype=np.int32), matches[: size - 1]])
-            denominators = np.concatenate([log_denominator[:1], ceilings[: size - 1]])
+            mixture.add(stage)
+            mixture.drop_rows_decided_by(stage)
+            ladder.step(mixture.size)
         else:
-            work.spend(size + 2 * _RUN_LENGTH * (len(run.rows) + 1_000), _PASSES_LEFT_GUESS, order)
-            logs[run.rows] = np.log(run.row_chances)
-            mixture.add(run, logs)
-            order += _RUN_LENGTH
-            groups = run.next_groups()
-            seen = in_time_order(groups, groups.ranks(), size)
-            denominators = log_denominator.take(seen)
+            mixture.add(run)
+            ladder.jump(order + _RUN_LENGTH, run.next_groups())
 
-    nothing = np.zeros(size, dtype=np.int32)
-    tail = Stage(order, tail_weight(order), alphabet_size, Groups.single(0, 0), nothing, nothing)
-    mixture.add(tail, np.full(size, -math.log(alphabet_size)))
+    never = np.zeros(mixture.size, dtype=np.int32)
+    nothing = [Groups.single(0, 0)]
+    mixture.add(
+        Stage(ladder.order, tail_weight(ladder.order), alphabet_size, nothing, never, never)
+    )
     return mixture.chances
 
 
-def _barely_splits(groups: Groups, pairs: Groups, size: int) -> bool:
-    """A cheap sign that a run may pay: few contexts are followed by more than one symbol."""
-    before, after = np.count_nonzero(groups.first()), np.count_nonzero(pairs.first())
-    unsettled = (after - before) * len(groups) / before
-    return bool(unsettled * _RUN_SPARSITY * 8 <= size)
-
-
-def _run_from(stage: Stage, symbols: Keys) -> Run | None:
-    size = len(stage.seen)
-    settled = settled_members(stage.groups, size, _RUN_LENGTH)
-    if (len(settled) - np.count_nonzero(settled)) * _RUN_SPARSITY > size:
+def _run_from(stage: Stage, symbols: Keys, work: Work) -> Run | None:
+    size, groups = len(stage.seen), Groups.joined(stage.pieces)
+    work.spend(size, _PASSES_LEFT_GUESS, stage.order)
+    settled = settled_members(groups, size, _RUN_LENGTH)
+    unsettled = groups.where(~settled)
+    if len(unsettled) * _RUN_SPARSITY > size:
         return None
-    return Run(stage, symbols, settled, _RUN_LENGTH)
+    work.spend(2 * _RUN_LENGTH * (len(unsettled) + 1_000), 1, stage.order)
+    return Run(stage, groups.where(settled), unsettled, symbols, _RUN_LENGTH)
+
+
+class _Mixture:
+    """The mixture of the stages so far, as the probability that it gives to each symbol.
+
+    Only the first ``size`` rows can still be changed by higher orders.
+    """
+
+    def __init__(self, size: int, alphabet_size: int, observers: Sequence[Observer]) -> None:
+        self.size = size
+        self.chances = np.zeros(size)
+        self._log_chances = np.zeros(size)
+        self._weight = 0.0
+        self._observers = observers
+        self._shares = np.empty((2, size if observers else 0))
+        # Looked up, not computed afresh: in WebAssembly a logarithm is slow.
+        self._logs = np.log(np.arange(1, size + alphabet_size, dtype=np.float64))
+
+    def add(self, stage: Stage | Run) -> None:
+        """Mix in a stage wherever it matters."""
+        reach = 0
+        for rows, share, rest in self._shares_of(stage):
+            chances = self.chances[rows]
+            chances *= rest
+            chances += share * stage.chances(rows)
+            np.log(chances, out=self._log_chances[rows])
+            if self._observers:
+                self._shares[0, reach : rows.start], self._shares[1, reach : rows.start] = 0, 1
+                self._shares[0, rows], self._shares[1, rows] = share, rest
+            reach = rows.stop
+        self._weight += stage.weight
+        for observer in self._observers:
+            observer(stage, self._shares[0, :reach], self._shares[1, :reach])
+
+    def drop_rows_decided_by(self, stage: Stage) -> None:
+        """Stop work on the last rows, as far as the orders above ``stage`` cannot matter there."""
+        ceilings = partial(stage.log_ceilings, logs=self._logs)
+        weight = tail_weight(stage.order + 1)
+        gain = sum(ceilings(rows).sum() - self._log_chances[rows].sum() for rows in self._blocks())
+        if math.log(weight / self._weight) + gain <= _NEGLIGIBLE:
+            self.size = max(rows.stop for rows, _ in self._contested(ceilings, weight))
+
+    def _blocks(self) -> Iterator[slice]:
+        return (slice(i, min(i + _BLOCK, self.size)) for i in range(0, self.size, _BLOCK))
+
+    def _shares_of(
+        self, stage: Stage | Run
+    ) -> Iterator[tuple[slice, Floats | float, Floats | float]]:
+        if self._weight == 0:
+            return ((rows, 1.0, 0.0) for rows in self._blocks())
+        contested = self._contested(partial(stage.log_chances, logs=self._logs), stage.weight)
+        return ((rows, *shares(log_odds)) for rows, log_odds in contested)
+
+    def _contested(
+        self, log_chances: Callable[[slice], Floats], weight: float
+    ) -> Iterator[tuple[slice, Floats]]:
+        """The stretches where a rival to the mixture matters, with its log odds before each row."""
+        carried = math.log(weight / self._weight)
+        for rows in self._blocks():
+            # Summing differences keeps the sums small, and so accurate, in a close contest.
+            steps = np.empty(rows.stop - rows.start + 1)
+            steps[0] = carried
+            np.subtract(log_chances(rows), self._log_chances[rows], out=steps[1:])
+            log_odds = steps.cumsum()
+            carried = log_odds[-1]
+            matters = log_odds > _NEGLIGIBLE
+            if matters.any():
+                # A row counts if the rival matters either before its symbol or after it.
+                length = min(len(steps) - int(matters[::-1].argmax()), len(steps) - 1)
+                yield slice(rows.start, rows.start + length), log_odds[:length]

@@ -1,5 +1,6 @@
 """Counting contexts by sorting positions into groups. Only contexts that occur take any room."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,13 @@ def run_starts(first: Bools) -> Counts:
     return np.maximum.accumulate(starts, out=starts)
 
 
+def _stable_order(keys: Keys) -> Indices:
+    # Two scans beat a radix sort on binary keys.
+    if len(keys) > 1_000 and keys.max() <= 1:
+        return np.concatenate([(keys == 0).nonzero()[0], (keys == 1).nonzero()[0]])
+    return keys.argsort(kind="stable")
+
+
 @dataclass(frozen=True)
 class Groups:
     """Positions of a sequence, group after group, and in time order within a group.
@@ -44,6 +52,14 @@ class Groups:
         """The positions from ``start`` up to ``stop``, all in one group."""
         positions = np.arange(start, stop, dtype=np.intp)
         return cls(positions, np.zeros(len(positions), dtype=np.int32))
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Groups"]) -> "Groups":
+        """All the groups of ``pieces``, of which there is at least one, under distinct labels."""
+        if len(pieces) == 1:
+            return pieces[0]
+        first = np.concatenate([piece.first() for piece in pieces])
+        return cls(np.concatenate([piece.positions for piece in pieces]), run_starts(first))
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -61,7 +77,7 @@ class Groups:
 
     def split(self, keys: Keys) -> "Groups":
         """Part the members of each group by their ``keys``, given member by member."""
-        order = keys.argsort(kind="stable")
+        order = _stable_order(keys)
         keys = keys.take(order)
         first = Groups(self.positions, self.labels.take(order)).first()
         first[1:] |= keys[1:] != keys[:-1]
@@ -83,17 +99,19 @@ class Groups:
         return self.where(keep)
 
 
-def count_by_symbol(groups: Groups, symbols: Keys, size: int) -> tuple[Groups, Counts]:
-    """Split ``groups`` by the symbol at each position.
-
-    Also returns, for each of the first ``size`` positions, how many earlier members of its group
-    held the same symbol.
-    """
+def split_and_count(groups: Groups, symbols: Keys, matches: Counts) -> Groups:
+    """Split ``groups`` by the symbol at each position, and write the new ranks into ``matches``."""
     pairs = groups.split(symbols.take(groups.positions))
-    matches = np.zeros(size, dtype=np.int32)
     # A fresh split labels each group with the index at which it starts.
     matches[pairs.positions] = np.arange(len(pairs), dtype=np.int32) - pairs.labels
-    return pairs, matches
+    return pairs
+
+
+def count_matches(groups: Groups, symbols: Keys) -> Counts:
+    """For each position, how many earlier members of its group held the same symbol."""
+    matches = np.zeros(len(symbols), dtype=np.int32)
+    split_and_count(groups, symbols, matches)
+    return matches
 
 
 def in_time_order(groups: Groups, values: Counts, size: int) -> Counts:

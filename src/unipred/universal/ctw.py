@@ -4,7 +4,7 @@ import numpy as np
 
 from unipred.arrays import Floats
 from unipred.checks import as_count
-from unipred.universal.contexts import Groups, Keys, count_by_symbol
+from unipred.universal.contexts import Groups, Keys, count_matches
 from unipred.universal.counting_measure import CountingMeasure, shares
 from unipred.universal.tallies import Tally
 from unipred.universal.work import Work
@@ -48,7 +48,7 @@ class CTW(CountingMeasure):
             rows = held.positions.astype(np.intp)
             groups = Groups(rows, held.labels)
             members = Groups(np.arange(len(rows), dtype=np.intp), held.labels)
-            matches = count_by_symbol(members, symbols.take(rows), len(rows))[1]
+            matches = count_matches(members, symbols.take(rows))
             seen = groups.ranks()
             own = (matches + self._prior) / (seen + self.alphabet_size * self._prior)
             deeper = chances.take(rows)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_count, as_symbols
 from unipred.universal.all_orders import Observer, mix_all_orders
-from unipred.universal.contexts import Keys, context_groups, count_by_symbol, in_time_order
+from unipred.universal.contexts import Keys, context_groups, count_matches, in_time_order
 from unipred.universal.counting_measure import CountingMeasure
 from unipred.universal.stages import Run, Stage
 from unipred.universal.tallies import Tally
@@ -141,11 +141,11 @@ class PPM(CountingMeasure):
         work.spend(size, 1, self.order)
         groups = context_groups(symbols, self.alphabet_size, self.order)
         seen = in_time_order(groups, groups.ranks(), size)
-        matches = count_by_symbol(groups, symbols, size)[1]
-        stage = Stage(self.order, 1.0, self.alphabet_size, groups, seen, matches)
+        matches = count_matches(groups, symbols)
+        stage = Stage(self.order, 1.0, self.alphabet_size, [groups], seen, matches)
         for observer in observers:
             observer(stage, np.ones(size), np.zeros(size))
-        return stage.chances(size)
+        return stage.chances(slice(size))
 
 
 def _add_laws(tally: Tally, stage: Stage | Run, share: Floats, rest: Floats) -> None:

@@ -1,36 +1,49 @@
 """The pieces from which PPM's mixture is built: one order, or a run of nearly equal orders."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from unipred.arrays import Bools, Floats, Ints
-from unipred.universal.contexts import Counts, Groups, Indices, Keys, count_by_symbol
+from unipred.universal.contexts import Counts, Groups, Indices, Keys, count_matches, in_time_order
 from unipred.universal.tallies import Tally
 from unipred.universal.weights import order_weight
 
 
 @dataclass(frozen=True)
 class Stage:
-    """One order. For each position, its context has been ``seen`` so many times before, and
-    ``matches`` of those were followed by the symbol that follows now.
+    """One order, whose contexts are grouped in ``pieces``.
+
+    Each position's context has been ``seen`` so many times before, and ``matches`` of those were
+    followed by the symbol that follows now.
     """
 
     order: int
     weight: float
     alphabet_size: int
-    groups: Groups
+    pieces: Sequence[Groups]
     seen: Counts
     matches: Counts
 
-    def chances(self, reach: int) -> Floats:
-        """The probability given to each of the first ``reach`` symbols."""
-        return (self.matches[:reach] + 1.0) / (self.seen[:reach] + float(self.alphabet_size))
+    def chances(self, rows: slice) -> Floats:
+        """The probability given to the symbol in each of ``rows``."""
+        return (self.matches[rows] + 1.0) / (self.seen[rows] + float(self.alphabet_size))
+
+    def log_chances(self, rows: slice, logs: Floats) -> Floats:
+        """The natural logarithms of ``chances``, from the table ``logs`` of ln 1, ln 2, ..."""
+        return logs.take(self.matches[rows]) - logs[self.alphabet_size - 1 :].take(self.seen[rows])
+
+    def log_ceilings(self, rows: slice, logs: Floats) -> Floats:
+        """Bounds on the ``log_chances`` of every higher order."""
+        matches = self.matches[rows].astype(np.intp)
+        return logs.take(matches) - logs[self.alphabet_size - 1 :].take(matches)
 
     def add_laws(self, tally: Tally, share: Floats) -> None:
         """Add this stage's laws to the first rows of ``tally``, with the weights ``share``."""
         reach = len(share)
-        tally.add(self.groups.repeated(reach), slice(reach), self.seen[:reach], share)
+        groups = Groups.joined([piece.repeated(reach) for piece in self.pieces])
+        tally.add(groups, slice(reach), self.seen[:reach], share)
 
     def posterior(self, lengths: Indices) -> Floats:
         """How the stage's weight divides among its orders (rows) after prefixes (columns)."""
@@ -66,21 +79,21 @@ class Run:
     weights do not move there. The work is then proportional to the unsettled members alone.
     """
 
-    def __init__(self, base: Stage, symbols: Keys, settled: Bools, length: int) -> None:
+    def __init__(
+        self, base: Stage, settled: Groups, unsettled: Groups, symbols: Keys, length: int
+    ) -> None:
         self.order = base.order
         self._base = base
-        self._settled = base.groups.where(settled)
-        groups = base.groups.where(~settled)
-        self.rows = np.sort(groups.positions)
+        self._settled = settled
+        self.rows = np.sort(unsettled.positions)
         # The orders work on a short sequence of their own, made of these rows.
-        groups = Groups(self.rows.searchsorted(groups.positions), groups.labels)
+        groups = Groups(self.rows.searchsorted(unsettled.positions), unsettled.labels)
         held, size = symbols.take(self.rows), len(self.rows)
         self._orders: list[tuple[Groups, Counts]] = []
         chances = np.empty((length, size))
         for j, order in enumerate(range(self.order, self.order + length)):
-            seen = np.zeros(size, dtype=np.int32)
-            seen[groups.positions] = groups.ranks()
-            matches = count_by_symbol(groups, held, size)[1]
+            seen = in_time_order(groups, groups.ranks(), size)
+            matches = count_matches(groups, held)
             chances[j] = (matches + 1.0) / (seen + float(base.alphabet_size))
             self._orders.append((groups, seen))
             groups = groups.where(self.rows.take(groups.positions) > order)
@@ -94,22 +107,20 @@ class Run:
         np.cumsum(np.log(chances / chances[0]), axis=1, out=logs[:, 1:])
         self._posterior = weights[:, None] * np.exp((logs - logs.max(axis=0)).clip(min=-200))
         self._posterior /= self._posterior.sum(axis=0)
-        self.row_chances = (self._posterior[:, :-1] * chances).sum(axis=0)
+        self._chances = (self._posterior[:, :-1] * chances).sum(axis=0)
+        self._log_chances = np.log(self._chances)
 
     def next_groups(self) -> Groups:
         """The groups of the first order after the run."""
-        offset = self._base.groups.labels.max() + 1
-        return Groups(
-            np.concatenate([self._settled.positions, self._remaining.positions]),
-            np.concatenate([self._settled.labels, self._remaining.labels + offset]),
-        )
+        return Groups.joined([self._settled, self._remaining])
 
-    def chances(self, reach: int) -> Floats:
-        """The probability that the run's mixture gives to each of the first ``reach`` symbols."""
-        chances = self._base.chances(reach)
-        count = self.rows.searchsorted(reach)
-        chances[self.rows[:count]] = self.row_chances[:count]
-        return chances
+    def chances(self, rows: slice) -> Floats:
+        """The probability that the run's mixture gives to the symbol in each of ``rows``."""
+        return self._amended(self._base.chances(rows), rows, self._chances)
+
+    def log_chances(self, rows: slice, logs: Floats) -> Floats:
+        """The natural logarithms of ``chances``."""
+        return self._amended(self._base.log_chances(rows, logs), rows, self._log_chances)
 
     def add_laws(self, tally: Tally, share: Floats) -> None:
         """Add the run's laws to the first rows of ``tally``, with the weights ``share``."""
@@ -135,3 +146,8 @@ class Run:
 
     def _on_whole_sequence(self, groups: Groups) -> Groups:
         return Groups(self.rows.take(groups.positions), groups.labels)
+
+    def _amended(self, values: Floats, rows: slice, own: Floats) -> Floats:
+        start, stop = self.rows.searchsorted([rows.start, rows.stop])
+        values[self.rows[start:stop] - rows.start] = own[start:stop]
+        return values

@@ -15,7 +15,7 @@ from unipred.universal.contexts import (
     Groups,
     Indices,
     Keys,
-    count_by_symbol,
+    count_matches,
     run_starts,
 )
 
@@ -127,7 +127,7 @@ class Leaders(Tally):
         size = self._alphabet_size
         symbols = self._symbols.take(groups.positions)
         members = Groups(np.arange(len(groups), dtype=np.intp), groups.labels)
-        matches = count_by_symbol(members, symbols, len(groups))[1]
+        matches = count_matches(members, symbols)
         seen = groups.ranks()
         # A higher count wins, then a smaller symbol. The offset shuts out earlier groups.
         offset = (members.positions - seen).astype(np.int64) * size

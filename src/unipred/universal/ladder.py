@@ -1,0 +1,78 @@
+"""The contexts of a sequence, climbed one order at a time."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from unipred.universal.contexts import Groups, Keys, split_and_count
+from unipred.universal.stages import Stage
+from unipred.universal.weights import order_weight
+
+# Groups are kept in pieces of about this many members, which fit the processor's cache.
+_PIECE = 2**15
+
+
+class Ladder:
+    """Positions grouped by their contexts of the current ``order``.
+
+    Splitting the groups by symbol gives the counts of this order. It also gives the groups of the
+    next: a context and its symbol make the context, one symbol longer, of the next position.
+    """
+
+    def __init__(self, symbols: Keys, alphabet_size: int) -> None:
+        self._symbols = symbols
+        self._alphabet_size = alphabet_size
+        self._size = len(symbols)
+        self.order = 0
+        self._pieces = [Groups.single(0, self._size)]
+        self._pairs: list[Groups] = []
+        self._seen = np.arange(self._size + 1, dtype=np.int32)
+        # Stored one place late, so that the matches of this order are the next order's seen.
+        self._matches = np.zeros(self._size + 1, dtype=np.int32)
+
+    def has_repeats(self) -> bool:
+        """Whether any context of this order occurs twice."""
+        return any(not piece.first().all() for piece in self._pieces)
+
+    def count(self) -> Stage:
+        """The counts of this order. They are valid until the next step or jump."""
+        matches = self._matches[1 : self._size + 1]
+        matches.fill(0)
+        self._pairs = [split_and_count(piece, self._symbols, matches) for piece in self._pieces]
+        weight, seen = order_weight(self.order), self._seen[: self._size]
+        return Stage(self.order, weight, self._alphabet_size, self._pieces, seen, matches)
+
+    def barely_splits(self, sparsity: int) -> bool:
+        """Whether the last count split far fewer than 1 in ``sparsity`` positions."""
+        before, after = (
+            sum(int(np.count_nonzero(piece.first())) for piece in pieces)
+            for pieces in (self._pieces, self._pairs)
+        )
+        members = sum(map(len, self._pieces))
+        return 8 * sparsity * (after - before) * members <= before * self._size
+
+    def step(self, size: int) -> None:
+        """After a count, go up one order, and keep only the first ``size`` positions."""
+        self.order += 1
+        self._size = size
+        self._seen, self._matches = self._matches, self._seen
+        self._pieces = []
+        while self._pairs:
+            groups = self._pairs.pop().repeated(size - 1)
+            np.add(groups.positions, 1, out=groups.positions)
+            self._pieces += _cut(groups)
+
+    def jump(self, order: int, groups: Groups) -> None:
+        """Go up to an order whose groups are known."""
+        self.order = order
+        self._pieces = _cut(groups)
+        self._seen.fill(0)
+        self._seen[groups.positions] = groups.ranks()
+
+
+def _cut(groups: Groups) -> list[Groups]:
+    """Pieces that are not empty, cut between groups. The labels must rise."""
+    if len(groups) < 2 * _PIECE:
+        return [groups] if len(groups) else []
+    cuts = {*groups.labels.searchsorted(groups.labels[::_PIECE]).tolist(), len(groups)}
+    return [Groups(groups.positions[a:b], groups.labels[a:b]) for a, b in pairwise(sorted(cuts))]
