@@ -11,7 +11,5 @@ def word_probability(word, p, q):
 
 
 def mixture_forecast(word, p, q):
-    """Right on paper, but both weights underflow on a long word."""
-    ones, zeros = sum(word), len(word) - sum(word)
-    first, second = p**ones * (1 - p) ** zeros, q**ones * (1 - q) ** zeros
-    return (first * p + second * q) / (first + second)
+    """Never learns which coin it is."""
+    return (p + q) / 2

@@ -51,8 +51,8 @@ def source_gallery(source: str, seed: int) -> Figure:
     return Figure(
         Panel(
             [picture],
-            Axis("read like a page; a filled cell is a 1", limits=(0, COLUMNS), ticks={}),
-            Axis("", limits=(0, ROWS), ticks={}),
+            Axis("time runs along the rows", limits=(0, COLUMNS), ticks={}),
+            Axis("a filled cell is a 1", limits=(0, ROWS), ticks={}),
             title=f"{len(x)} symbols",
         ),
         Panel(
@@ -64,8 +64,8 @@ def source_gallery(source: str, seed: int) -> Figure:
             FORECAST_AXIS,
             title=f"The first {FORECASTS_SHOWN}",
         ),
-        caption="Each forecast is made from the symbols before it. It moves only if the source "
-        "has memory.",
+        caption="Each forecast uses only the symbols before it. It moves when they say something "
+        "about the next.",
         note=f"{example.words}: {x.sum()} of these {len(x)} symbols are 1s.",
         alt="A grid of filled and empty cells, and a curve of forecasts between two rows of dots.",
     )
@@ -78,7 +78,7 @@ def source_gallery(source: str, seed: int) -> Figure:
         (0.0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1.0),
         default=0.4,
     ),
-    spread=Slider("Mixture: each coin's distance from 1/4", grid(0, 0.25, 0.01), default=0.15),
+    spread=Slider("Coins' distance from 1/4", grid(0, 0.25, 0.01), default=0.15),
     n=length_slider(),
     seed=Seed(),
 )
@@ -104,7 +104,7 @@ def time_averages(fresh: float, spread: float, n: int, seed: int) -> Figure:
         ranges.append(f"{shares[:, -1].min():.3f} to {shares[:, -1].max():.3f}")
     return Figure(
         *panels,
-        caption="Every path settles. Only on an ergodic source do they all settle on P(1).",
+        caption="Every path settles. On an ergodic source they must all settle on P(1).",
         note=f"At n = {n:,} the chain's shares run from {ranges[0]}, and the mixture's from "
         f"{ranges[1]}.",
         alt="Two bundles of jagged curves. The chain's gather on one level line, and the "
@@ -130,7 +130,7 @@ def time_averages(fresh: float, spread: float, n: int, seed: int) -> Figure:
         only={"source": ["noisy"]},
     ),
     k=Slider("Symbols uncovered, k", grid(0, UNCOVERED, 1), default=UNCOVERED, play=True),
-    seed=Seed(),
+    seed=Seed(default=1),
 )
 def lengthening_past(source: str, flip: float, noise: float, k: int, seed: int) -> Figure:
     """The forecast of one fixed symbol from the last 0, 1, ..., k symbols before it."""

@@ -57,7 +57,7 @@ def conditional_entropies() -> Figure:
             Line(orders, entropies, label=example.words, role=role),
             Points(DEEPEST + 1, example.entropy_rate, role=role),
         ]
-        readings.append(f"{example.words} {entropies[-1]:.4f} and {example.entropy_rate:.4f}")
+        readings.append(f"{example.words}: {entropies[-1]:.4f} against {example.entropy_rate:.4f}.")
     ticks = {float(k): str(k) for k in range(0, DEEPEST, 2)} | {DEEPEST + 1: "∞"}
     return Figure(
         Panel(
@@ -66,7 +66,7 @@ def conditional_entropies() -> Figure:
             Axis("conditional entropy (bits)", limits=(-0.04, 1.04)),
         ),
         caption="A longer memory never hurts. The markers at ∞ are the entropy rates.",
-        note=f"At k = {DEEPEST} and in the limit: {'; '.join(readings)}.",
+        note=f"hₖ at k = {DEEPEST}, against h. {' '.join(readings)}",
         alt="Four falling curves. Three level off between 0.6 and 0.8 bits, and the rotation's "
         "goes on down in steps.",
     )

@@ -9,6 +9,7 @@ from unipred.approximation import markov_approximation
 from unipred.arrays import Floats, Ints
 from unipred.display import (
     Axis,
+    Band,
     Figure,
     Line,
     Mark,
@@ -24,7 +25,6 @@ from unipred.display import (
 )
 from unipred.information import entropy
 from unipred.labs.common import (
-    ERGODIC,
     EXAMPLES,
     STUCK,
     binary_chain,
@@ -120,6 +120,10 @@ def smb_sources(source: str, n: int, seed: int) -> Figure:
     )
 
 
+def _against(excess: float) -> str:
+    return f"{abs(excess):,.2f} bits {'less' if excess < 0 else 'more'}"
+
+
 @cache
 def _approximation(source: str, k: int) -> Markov:
     return markov_approximation(EXAMPLES[source].source, k)
@@ -127,7 +131,7 @@ def _approximation(source: str, k: int) -> Markov:
 
 @lab(
     "The sandwich",
-    source=source_choice(*ERGODIC[2:], default="even"),
+    source=source_choice("markov", "order2", "hidden", "even", "rotation", default="even"),
     k=Slider("Short memory k", grid(0, 8, 1), default=1),
     n=length_slider(),
     seed=Seed(),
@@ -154,7 +158,9 @@ def smb_sandwich(source: str, k: int, n: int, seed: int) -> Figure:
         Line(lengths, long, label="whole past", role="third"),
         Line(lengths, true, label="true forecaster"),
     ]
+    luck = 2 * np.log2(lengths)
     excesses = [
+        Band(lengths, -luck, luck, label="±2 log n", role="bound"),
         Line(lengths, 0 * lengths, label="true forecaster"),
         Line(lengths, short_excess, label="short memory", role="rival"),
         Line(lengths, long_excess, label="whole past", role="third"),
@@ -166,14 +172,14 @@ def smb_sandwich(source: str, k: int, n: int, seed: int) -> Figure:
         Panel(
             excesses,
             length_axis(),
-            Axis("extra code length (bits)", limits=(-12, 30)),
+            Axis("extra code length (bits)", limits=(-35, 45)),
             title="In total, against the true forecaster",
         ),
         caption="In the long run the true forecaster pays no more per symbol than the short "
         "memory, and no less than the whole past.",
         note=f"hₖ = {chain.entropy_rate:.4f} and h = {h:.4f}. At n = {n:,} the short memory has "
-        f"paid {short_excess[-1]:+,.1f} bits against the true forecaster, and the whole past "
-        f"{long_excess[-1]:+.1f}.",
+        f"paid {_against(short_excess[-1])} than the true forecaster, and the whole past "
+        f"{_against(long_excess[-1])}.",
         alt="Three curves: one settles on an upper line and two together on a lower. Beside "
         "them, one difference that climbs away and one that stays near zero.",
     )
@@ -199,7 +205,7 @@ def conditional_smb(source: str, n: int, seed: int) -> Figure:
         Panel(_bundle(lengths, suffered, h), x_axis, RATE_AXIS, title="Suffered"),
         Panel(_bundle(lengths, expected, h), x_axis, entropy_axis, title="Expected"),
         caption="On each path the two averages have the same limit. On an ergodic source it is h.",
-        note=f"h = {h:.4f} bits. At n = {n:,} the left averages run {_ends(suffered)}, and the "
-        f"right {_ends(expected)}.",
-        alt="Two bundles of curves that settle at the same heights, the right one more smoothly.",
+        note=f"h = {h:.4f} bits. At n = {n:,} the suffered averages run {_ends(suffered)}, and "
+        f"the expected {_ends(expected)}.",
+        alt="Two bundles of curves that settle at the same heights, the second more smoothly.",
     )

@@ -4,7 +4,20 @@ import math
 
 import numpy as np
 
-from unipred.display import Axis, Band, Bars, Figure, Line, Panel, Points, Rule, Slider, grid, lab
+from unipred.display import (
+    Axis,
+    Band,
+    Bars,
+    Figure,
+    Label,
+    Line,
+    Panel,
+    Points,
+    Rule,
+    Slider,
+    grid,
+    lab,
+)
 from unipred.labs.common import STUCK, binary_chain, is_stuck, length_axis
 from unipred.sources import Source
 from unipred.typical import code_length_histogram, typical_set
@@ -22,6 +35,8 @@ def strings_and_probability(source: Source, n: int) -> Figure:
         Bars(centres, chances, BIN_WIDTH, label="share of the probability"),
         Bars(centres, shares, BIN_WIDTH, label="share of the strings", role="rival"),
         Rule(x=source.entropy_rate, label="entropy rate h"),
+        Label(centres[chances.argmax()] + 0.08, chances.max(), "probability", "start"),
+        Label(centres[shares.argmax()] + 0.08, shares.max(), "strings", "start", role="rival"),
     ]
     return Figure(
         Panel(
@@ -82,8 +97,8 @@ def typical_sets(p: float, q: float, epsilon: float, n: int) -> Figure | str:
             Axis("log(size)/n (bits per symbol)", limits=(-0.04, 1.04)),
             title="Size",
         ),
-        caption="The typical set takes nearly all the probability with about nh bits' worth of "
-        "strings. A gap on the right marks an empty set.",
+        caption="For large n the typical set holds nearly all the probability, and numbering its "
+        "strings takes about h bits a symbol. An empty set has no size drawn.",
         note=f"At n = {n:,} the typical set {contents}.",
         alt="A curve that climbs to probability 1, and one that enters a band round h.",
     )

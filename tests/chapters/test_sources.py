@@ -1,0 +1,139 @@
+"""What the chapter on sources promises, on several seeds."""
+
+import numpy as np
+import pytest
+
+from unipred.display import Line
+from unipred.labs import sources as labs
+from unipred.labs.common import EXAMPLES, binary_chain, is_stuck
+
+every_seed = pytest.mark.parametrize("seed", range(8))
+
+
+def curve(figure, panel=0):
+    """The heights of a panel's only Line."""
+    (line,) = (mark for mark in figure.panels[panel].marks if isinstance(mark, Line))
+    return np.asarray(line.y)
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_each_example_is_stationary_and_has_the_stated_constants(key):
+    example = EXAMPLES[key]
+    words = example.source.word_probabilities(5)
+    assert words.reshape(2, -1).sum(axis=0) == pytest.approx(example.source.word_probabilities(4))
+    for value, (low, high) in [
+        (example.entropy_rate, example.source.entropy_bounds(1e-4)),
+        (example.accuracy, example.source.accuracy_bounds(1e-4)),
+    ]:
+        assert low - 1e-9 <= value <= high + 1e-9
+
+
+def test_only_a_stuck_chain_is_refused():
+    assert is_stuck(0, 1)
+    with pytest.raises(ValueError, match="Mixture"):
+        binary_chain(0, 1)
+    assert [binary_chain(*pair).entropy_rate for pair in [(0, 0), (1, 0), (1, 1)]] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+@pytest.mark.parametrize("seed", range(3))
+def test_word_frequencies_find_the_probabilities_only_if_ergodic(key, seed):
+    example = EXAMPLES[key]
+    x = example.source.sample(100_000, seed=seed)
+    frequencies = np.bincount(4 * x[:-2] + 2 * x[1:-1] + x[2:], minlength=8) / len(x)
+    error = np.abs(frequencies - example.source.word_probabilities(3)).max()
+    assert (error < 0.012) == example.ergodic
+
+
+@every_seed
+def test_heights_of_the_forecast(seed):
+    def heights(source):
+        return len(np.unique(curve(labs.source_gallery(source=source, seed=seed), 1)[2:].round(9)))
+
+    assert heights("fair") == heights("biased") == 1
+    assert heights("markov") <= 2
+    assert heights("order2") <= 4
+    assert heights("hidden") > 8
+    rotation = curve(labs.source_gallery(source="rotation", seed=seed), 1)
+    assert np.isin(rotation[5:], [0, 1]).mean() > 0.85
+
+
+def test_the_even_process_forecasts_by_parity():
+    for k in range(12):
+        assert EXAMPLES["even"].source.conditionals([0] + [1] * k)[-1, 1] == pytest.approx(
+            1 if k % 2 else 0.5
+        )
+
+
+@every_seed
+def test_the_chain_gathers_and_the_mixture_splits(seed):
+    figure = labs.time_averages(seed=seed)
+    assert curve(figure, 0)[:, -1] == pytest.approx(0.25, abs=0.035)
+    assert set(curve(figure, 1)[:, -1].round(1)) == {0.1, 0.4}
+
+
+@every_seed
+def test_a_slow_chain_and_close_coins_take_longer(seed):
+    early = labs.time_averages(fresh=0.001, spread=0.03, n=100, seed=seed)
+    late = labs.time_averages(fresh=0.001, spread=0.03, n=100_000, seed=seed)
+    assert np.isin(curve(early, 0)[:, -1], [0, 1]).mean() >= 0.7
+    assert curve(late, 0)[:, -1] == pytest.approx(0.25, abs=0.2)
+    assert curve(late, 0)[:, -1].mean() == pytest.approx(0.25, abs=0.06)
+    assert (np.abs(curve(early, 1)[:, -1] - 0.25) < 0.025).any()
+    assert set(curve(late, 1)[:, -1].round(2)) == {0.22, 0.28}
+    frozen = labs.time_averages(fresh=0, spread=0, seed=seed)
+    assert np.isin(curve(frozen, 0), [0, 1]).all()
+    assert curve(frozen, 1)[:, -1] == pytest.approx(0.25, abs=0.02)
+
+
+def test_the_forecast_settles_on_a_value_that_depends_on_the_past():
+    figures = [labs.lengthening_past(seed=seed) for seed in range(8)]
+    assert max(curve(figure, 1)[-1] for figure in figures) < 1e-4
+    assert np.ptp([curve(figure)[-1] for figure in figures]) > 0.2
+
+
+@every_seed
+def test_weak_clues_to_a_lasting_state_settle_slowly(seed):
+    slow = curve(labs.lengthening_past(flip=0.01, noise=0.4, seed=seed), 1)
+    assert slow[30:].max() > 10 * curve(labs.lengthening_past(seed=seed), 1)[30:].max()
+
+
+@every_seed
+def test_when_each_source_stops_changing_its_mind(seed):
+    first_zero = 1 + EXAMPLES["even"].source.sample(labs.WHOLE_PAST, seed=seed)[::-1].argmin()
+    for source, depth in [("markov", 1), ("order2", 2), ("even", first_zero)]:
+        gaps = curve(labs.lengthening_past(source=source, seed=seed), 1)
+        assert (gaps[depth:] == labs.LEAST_GAP).all()
+        assert gaps[depth - 1] > 0.01
+
+
+@every_seed
+def test_the_rotation_keeps_its_moments_of_doubt(seed):
+    figure = labs.forecast_confidence(n=100_000, seed=seed)
+    steps = figure.panels[0].marks[0]
+    doubts = steps.x[steps.y < 0.7]
+    per_decade = np.histogram(np.log10(doubts), np.arange(1, 6))[0]
+    assert per_decade.min() >= 2
+    assert per_decade.max() <= 6
+    assert curve(figure)[-1] > 0.999
+
+
+@every_seed
+def test_average_confidence(seed):
+    def average(source):
+        return curve(labs.forecast_confidence(source=source, seed=seed))[-1]
+
+    for source in ["markov", "hidden", "even"]:
+        assert average(source) == pytest.approx(EXAMPLES[source].accuracy, abs=0.01)
+    assert round(average("mixture"), 2) in (0.6, 0.9)
+
+
+def test_the_maximal_inequality_in_the_proof_of_levys_law():
+    words = EXAMPLES["hidden"].source.word_probabilities(8)
+    error = np.random.default_rng(0).random(256) ** 20
+    largest = np.zeros(256)
+    for k in range(9):
+        joint, last = ((words * f).reshape(-1, 2**k).sum(axis=0) for f in (error, 1))
+        largest = np.maximum(largest, np.tile(joint / last, 2 ** (8 - k)))
+    for level in (0.05, 0.2, 0.6):
+        assert 0 < level * words[largest > level].sum() <= words @ error
