@@ -135,8 +135,9 @@ class Text(Control):
         return value
 
     def extremes(self) -> Sequence[str]:
-        sample = (self.default * 40)[: self.limit]
-        return "", " \n", self.default[:1], sample, '<b onclick="x">é & $\\frac$ 😀</b>'
+        markup = '<b onclick="x">é & $\\frac$ 😀</b>'
+        samples = "", " \n", self.default[:1], self.default * 40, markup
+        return [sample[: self.limit] for sample in samples]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Role = Literal["truth", "estimate", "bound", "rival", "third", "fourth", "muted"]
-Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long"]
+Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long", "short"]
 Marker = Literal["dot", "square", "ring", "frame"]
 
 
@@ -25,7 +25,7 @@ STYLES: dict[Role, Style] = {
     "bound": Style("#c44e00", "#ff9147", "dash-dot", "frame"),
     "rival": Style("#007f5c", "#2fd0a0", "long", "square"),
     "third": Style("#a8468a", "#e69ac9", "dotted", "ring"),
-    "fourth": Style("#8f6d00", "#e8cf4a", "dash-dot", "ring"),
+    "fourth": Style("#5d45b8", "#b3a4ff", "short", "square"),
     "muted": Style("#6f6f6f", "#a3a3a3", "solid", "dot"),
 }
 
@@ -36,4 +36,5 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dotted": (2, 3),
     "dash-dot": (9, 3, 2, 3),
     "long": (13, 4),
+    "short": (4, 2),
 }

@@ -1,0 +1,121 @@
+"""How a lab loads, fails, plays and is shared, shown on the landing page's lab."""
+
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.book.contents import LABS
+from tests.browser.driving import expect_answer, lab_box, picture, press, set_control, watched_page
+from tools.site import SITE
+
+LAB = LABS["learner-and-source"]
+PAGE = "book/intro.html"
+
+
+def test_loading_shows_progress_and_the_newest_value_wins(page, site):
+    held = []
+    page.context.route("**/numpy-*.zip", lambda route: held.append(route))
+    with page.context.expect_event("request", lambda request: "numpy-" in request.url):
+        page.goto(site)
+        for p in (0.2, 0.9, 0.35):
+            set_control(page, LAB, "p", p)
+    box = lab_box(page, LAB)
+    expect(box).to_have_attribute("data-state", "loading")
+    expect(box.get_by_role("progressbar")).to_be_visible()
+    expect(box).to_contain_text("Loading Python")
+    held[0].continue_()
+    expect_answer(page, LAB, p=0.35)
+    expect(box.get_by_role("progressbar")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    "lost",
+    ["worker-*.js", "pyodide.mjs", "pyodide.asm.mjs", "*.wasm", "python_stdlib.zip", "numpy-*"],
+)
+def test_a_failed_load_keeps_the_figure_and_says_why(page, site, lost):
+    page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))
+    page.goto(site + PAGE)
+    still = picture(page, LAB)
+    set_control(page, LAB, "p", 0.5)
+    expect(lab_box(page, LAB)).to_have_attribute("data-state", "error")
+    expect(lab_box(page, LAB)).to_contain_text("Python did not load")
+    assert picture(page, LAB) == still
+    page.errors.clear()
+    if lost == "numpy-*":
+        page.context.unroute_all()
+        set_control(page, LAB, "p", 0.6)
+        expect_answer(page, LAB, p=0.6)
+
+
+def test_a_page_opened_as_a_file_says_that_it_needs_a_server(page, site):
+    page.goto((SITE / PAGE).as_uri())
+    set_control(page, LAB, "p", 0.5)
+    expect(lab_box(page, LAB)).to_contain_text("needs a web server")
+
+
+def test_without_scripts_the_figure_and_formulas_show(browser, site):
+    with watched_page(browser, java_script_enabled=False) as page:
+        page.goto(f"{site}book/smb.html")
+        expect(page.locator(".up-lab .up-plot").first).to_be_visible()
+        expect(page.locator("article mjx-container").first).to_be_visible()
+
+
+def test_the_keyboard_moves_a_slider_and_plays_n(page, site):
+    page.goto(site + PAGE)
+    box = lab_box(page, LAB)
+    box.get_by_label(LAB.controls["p"].label).press("ArrowRight")
+    expect_answer(page, LAB, p=0.11)
+    box.evaluate("""box => new MutationObserver(() => (box.frames ??= new Set()).add(
+        box.querySelector(".up-answer").innerHTML
+    )).observe(box.querySelector(".up-answer"), {childList: true})""")
+    box.get_by_role("button", name="Play").press("Enter")
+    expect(box.get_by_role("button", name="Pause")).to_be_visible()
+    expect(box.get_by_role("button", name="Play")).to_be_visible()
+    lengths = LAB.controls["n"].values
+    assert box.evaluate("box => box.frames.size") == len(lengths)
+    expect_answer(page, LAB, p=0.11, n=lengths[-1])
+
+
+def test_a_link_and_an_svg_hold_the_same_picture(page, site):
+    page.goto(site + PAGE)
+    values = {"p": 0.42, "n": 500, "seed": 2}
+    for name, value in values.items():
+        set_control(page, LAB, name, value)
+    expect_answer(page, LAB, **values)
+    with page.expect_download() as download:
+        press(lab_box(page, LAB), "Save SVG")
+    drawing = ElementTree.parse(download.value.path()).getroot()
+    assert list(drawing.itertext()) == list(
+        ElementTree.fromstring(LAB(**values).to_svg()).itertext()
+    )
+    press(lab_box(page, LAB), "Copy link")
+    expect(lab_box(page, LAB)).to_contain_text("Link copied")
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert link == f"{site}{PAGE}#lab=learner-and-source&v=1&p=0.42&q=0.7&n=500&seed=2"
+    other = page.context.new_page()
+    other.goto(link)
+    expect_answer(other, LAB, **values)
+    assert picture(other, LAB) == picture(page, LAB)
+    expect(lab_box(other, LAB)).to_be_in_viewport()
+
+
+def test_a_bad_link_falls_back_with_a_notice(page, site):
+    start = f"{site}{PAGE}#lab=learner-and-source"
+    notice = page.locator(".up-notice")
+    for bad, words in [
+        ("p=7", "Chance of a 1 after a 0"),
+        ("n=1e99", "Length n"),
+        ("p=", "Chance of a 1 after a 0"),
+        ("seed=-1", "seed"),
+        ("__proto__=1", "__proto__"),
+        ("<img src=x>=1", "<img src=x>"),
+    ]:
+        page.goto(f"{start}&v=1&q=0.3&{bad}")
+        expect(notice).to_contain_text(words)
+        expect_answer(page, LAB, q=0.3)
+    page.goto(f"{start}&v=99&q=0.3")
+    expect(notice).to_contain_text("format")
+    expect_answer(page, LAB)
+    page.goto(f"{site}{PAGE}#lab=no-such-lab&v=1")
+    expect(notice.first).to_contain_text("not on this page")

@@ -1,0 +1,93 @@
+"""Every page can be read: on a phone, in the dark, from the keyboard and on paper."""
+
+import gzip
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.book.contents import ROOT, labs_of
+from tests.browser.driving import watched_page
+from tools.site import SITE
+
+PAGES = [f"book/{path.stem}" for path in sorted(ROOT.glob("book/*.*"))] + ["genindex"]
+AXE = ROOT / "web/node_modules/axe-core/axe.min.js"
+
+SERIOUS_PROBLEMS = """async () => {
+    const options = { resultTypes: ["violations"] };
+    const { violations } = await axe.run({ exclude: ["mjx-container", ".up-plot"] }, options);
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`);
+}"""
+# Text that leaves its panel, and neighbouring ticks that run into each other.
+CROWDED_LABELS = """() => [...document.querySelectorAll(".up-panel")].flatMap((panel) => {
+    const room = panel.getBoundingClientRect();
+    const boxes = (selector) => [...panel.querySelectorAll(selector)].map(
+        (text) => Object.assign(text.getBoundingClientRect(), { words: text.textContent }));
+    const outside = boxes(".up-plot text").filter(
+        (box) => box.width && (box.left < room.left - 4 || box.right > room.right + 4));
+    const ticks = boxes('text[y="100%"]').sort((a, b) => a.left - b.left);
+    const touching = ticks.filter((box, i) => i && box.width && box.left < ticks[i - 1].right);
+    return [...outside, ...touching].map((box) => `${box.words} in ${panel.innerText.slice(0, 60)}`);
+})"""
+RAW_MARKUP = r"""() => {
+    const article = document.querySelector("article").cloneNode(true);
+    article.querySelectorAll("pre, code, mjx-container, script").forEach((part) => part.remove());
+    return article.textContent.match(/.{0,30}(:::|\{prf:|\{eq\}|:label:|\$|\\[a-z(\[]|\*\*|\]\().{0,30}/g);
+}"""
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(390, "dark"), (1280, "light")])
+@pytest.mark.parametrize("name", PAGES)
+def test_page_fits_and_is_accessible(browser, site, name, width, scheme):
+    viewport = {"width": width, "height": 800}
+    with watched_page(browser, viewport=viewport, color_scheme=scheme) as page:
+        page.goto(f"{site}{name}.html")
+        page.evaluate(
+            "document.querySelectorAll('.toggle-hidden .toggle-button').forEach(b => b.click())"
+        )
+        page.evaluate("document.fonts.ready")
+        page.add_style_tag(content="* { transition: none !important }")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(RAW_MARKUP) is None
+        assert page.evaluate(CROWDED_LABELS) == []
+        page.add_script_tag(path=AXE)
+        assert page.evaluate(SERIOUS_PROBLEMS) == []
+
+
+def test_the_menu_opens_on_a_phone(browser, site):
+    with watched_page(browser, viewport={"width": 390, "height": 800}, has_touch=True) as page:
+        page.goto(f"{site}book/intro.html")
+        page.locator(".bd-header-article .primary-toggle").tap()
+        page.locator('.bd-sidebar-primary a[href="smb.html"]').tap()
+        expect(page).to_have_url(f"{site}book/smb.html")
+
+
+def test_search_finds_a_chapter(page, site):
+    page.goto(f"{site}book/intro.html")
+    page.keyboard.press("Control+k")
+    page.keyboard.type("Pinsker\n")
+    expect(page.locator('#search-results a[href*="induced.html"]').first).to_be_visible()
+
+
+def test_a_chapter_prints_with_its_figures_and_without_buttons(page, site):
+    page.goto(f"{site}book/smb.html")
+    page.emulate_media(media="print", color_scheme="dark")
+    expect(page.locator(".up-lab .up-figure:visible")).to_have_count(len(labs_of("smb")))
+    expect(page.locator("article .up-buttons:visible")).to_have_count(0)
+    expect(page.locator("article .up-truth").first).to_have_css("color", "rgb(27, 27, 27)")
+
+
+def test_downloads_stay_within_their_budgets(page, site):
+    def megabytes(urls):
+        paths = {SITE / url.removeprefix(site).partition("?")[0] for url in urls}
+        return sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths) / 1e6
+
+    heaviest = max(SITE.glob("book/*.html"), key=lambda path: path.stat().st_size)
+    page.goto(f"{site}book/{heaviest.name}", wait_until="networkidle")
+    assert megabytes(page.requests) < 2
+    page.requests.clear()
+    page.locator(".up-controls input").first.focus()
+    expect(page.locator('[data-state="ready"]')).to_have_count(1)
+    assert any(url.endswith(".wasm") for url in page.requests)
+    assert megabytes(page.requests) < 11
