@@ -10,7 +10,7 @@ from pathlib import Path
 from unipred.working_copy import Outcome, book_files, copy_files, new_edition_name
 
 LAB_MODULES = ("jupyterlab", "jupyterlab_myst", "ipywidgets", "matplotlib")
-FIRST_PAGE = "index.ipynb"
+FIRST_PAGE = "intro.ipynb"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
