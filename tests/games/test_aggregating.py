@@ -15,6 +15,7 @@ from unipred.games import (
     SQUARE_LOSS,
     Game,
     aggregate,
+    mixed_loss,
     power_loss,
 )
 
@@ -116,6 +117,15 @@ def test_a_lone_expert_is_copied_and_the_arguments_are_left_alone(game):
     advice = np.linspace(0, 1, 301)[:, None]
     advice.flags.writeable = False
     assert aggregate(game, advice, np.arange(301) % 2) == pytest.approx(advice[:, 0], abs=1e-9)
+
+
+def test_mixed_loss_is_the_log_of_the_mixture():
+    losses = [[1, 2], [np.inf, 3000], [np.inf, np.inf]]
+    assert mixed_loss(losses, [0.5, 0.25], math.log(2)) == pytest.approx(
+        [-math.log2(5 / 16), 3002, np.inf]
+    )
+    with pytest.raises(ValueError, match="no weight negative"):
+        mixed_loss(losses, [2, -1], 1)
 
 
 def test_no_outcomes_give_no_predictions():

@@ -67,6 +67,24 @@ def aggregate(
     return predictions
 
 
+def mixed_loss(losses: ArrayLike, weights: ArrayLike, eta: float) -> Floats:
+    """``-ln(sum(weights * exp(-eta * losses))) / eta``, summed along the last axis.
+
+    Of the experts' losses in one round, it is what the Aggregating Algorithm may lose in that
+    round. Of their totals, it bounds the algorithm's total. ``eta`` is positive, the weights are
+    not negative and may sum to less than 1, and losses may be infinite. Nothing underflows.
+
+    >>> round(float(mixed_loss([5000, np.inf], [0.25, 0.75], math.log(2))), 6)
+    5002.0
+    """
+    prior = np.asarray(weights, dtype=np.float64)
+    if not 0 < eta < math.inf or not (prior >= 0).all():
+        raise ValueError(f"eta must be positive and no weight negative; got {eta} and {prior}")
+    with np.errstate(divide="ignore"):
+        exponents = np.log(prior) - eta * np.asarray(losses, dtype=np.float64)
+    return -np.logaddexp.reduce(exponents, axis=-1) / eta
+
+
 def _blocks(n: int, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, n, size)]
 

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unipred.arrays import Floats
+from unipred.arrays import Bools, Floats
 from unipred.checks import as_count
 from unipred.games.constants import Contact, first_contact, mixable_rate
-from unipred.games.curve import Loss, LossCurve, evaluate
+from unipred.games.curve import TOLERANCE, Loss, LossCurve, evaluate
 from unipred.games.substitution import Substitution
 
 
@@ -158,16 +158,29 @@ class Game:
         >>> round(float(SQUARE_LOSS.substitute(0.2, 0.6)), 6)
         0.3
         """
+        predictions, is_met = self._attempt(if_zero, if_one)
+        if not is_met.all():
+            raise ValueError(f"({if_zero!r}, {if_one!r}) is not a superprediction")
+        return predictions[()]
+
+    def is_superprediction(self, if_zero: ArrayLike, if_one: ArrayLike) -> Bools:
+        """Whether some prediction loses no more than these on a 0 and on a 1, up to rounding.
+
+        >>> from unipred.games import SQUARE_LOSS
+        >>> SQUARE_LOSS.is_superprediction([0.24, 0.25], 0.25).tolist()
+        [False, True]
+        """
+        return self._attempt(if_zero, if_one)[1]
+
+    def _attempt(self, if_zero: ArrayLike, if_one: ArrayLike) -> tuple[Floats, Bools]:
         allowed = np.array(np.broadcast_arrays(if_zero, if_one), dtype=np.float64)
         rising, falling = allowed[list(self._curve.outcomes)].reshape(2, -1)
         with np.errstate(invalid="ignore"):
             gaps = np.where(rising == falling, 0, rising - falling)
         predictions = self._substitution(gaps).reshape(allowed.shape[1:])
-        for outcome in (0, 1):
-            slack = 1e-9 * (self._curve.scale + np.abs(allowed[outcome]))
-            if not (self.loss(outcome, predictions) <= allowed[outcome] + slack).all():
-                raise ValueError(f"({if_zero!r}, {if_one!r}) is not a superprediction")
-        return predictions[()]
+        losses = np.array([self.loss(outcome, predictions) for outcome in (0, 1)])
+        is_met = losses <= allowed * (1 + TOLERANCE) + TOLERANCE * self._curve.scale
+        return predictions, is_met[0] & is_met[1]
 
     def _check(self) -> None:
         self._curve  # noqa: B018
