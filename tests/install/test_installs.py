@@ -87,7 +87,9 @@ def test_an_editable_install_hands_out_the_current_chapters(clone, scripts, tmp_
 
 
 def test_an_install_from_git_opens_jupyterlab_and_runs_every_chapter(clone, scripts, tmp_path):
-    run(scripts / "pip", "install", f"unipred[lab] @ git+{clone.as_uri()}", cwd=tmp_path)
+    # The pip that comes with Python 3.11 rejects a named git URL that has no host.
+    address = clone.as_uri().replace("file://", "git+file://localhost")
+    run(scripts / "pip", "install", f"unipred[lab] @ {address}", cwd=tmp_path)
     chapters = set(contents(clone / "book"))
     clone.rename(tmp_path / "gone")
 

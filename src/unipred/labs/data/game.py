@@ -75,7 +75,7 @@ def _recent_panel(x: Ints, guesses: Ints, upcoming: str) -> Panel:
         ]
     ticks = {float(key): str(key) for key in range(5, n + RECENT + 2, 5)}
     keys = Axis("key number", limits=(start + 0.2, start + RECENT + 1.8), ticks=ticks)
-    rows = Axis("", limits=(-0.6, 2.6), ticks={2: "you", 1: "PPM", 0: "hit"})
+    rows = Axis("player", limits=(-0.6, 2.6), ticks={2: "you", 1: "PPM", 0: "hit"})
     return Panel(marks, keys, rows, title="The latest keys")
 
 

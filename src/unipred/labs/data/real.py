@@ -109,7 +109,7 @@ def real_prediction(sequence: str, n: int) -> Figure:
         Panel([cells], _LENGTH_AXIS, orders, title="PPM's weight on each order"),
         error_panel(study, n, _LENGTH_AXIS, mistakes),
         caption="Stronger colour is more posterior weight, and the top row gathers all the high "
-        "orders. A predictor has learned from the past where it runs below the level line.",
+        "orders. A predictor has learned from the past if it stays below the level line.",
         note=f"After {_extent(study, n)}, order {names[weights.argmax()]} has weight "
         f"{weights.max():.2f}. PPM has erred on {mistakes['PPM'][n - 1] / n:.1%} of them, CTW on "
         f"{mistakes['CTW'][n - 1] / n:.1%} and the best constant guess on "
