@@ -8,7 +8,7 @@ import pytest
 from tests.universal import plain
 from unipred import progress
 from unipred.measure import most_probable
-from unipred.universal import PPM, WorkLimitError, all_orders, counting_measure, ladder
+from unipred.universal import PPM, WorkLimitError, all_orders, contexts, counting_measure
 
 
 def noise(size, n, seed=0):
@@ -50,7 +50,7 @@ def test_agrees_with_the_plain_version(name, monkeypatch):
         (70, 2, 64, 40),
     ]:
         monkeypatch.setattr(all_orders, "_BLOCK", block)
-        monkeypatch.setattr(ladder, "_PIECE", block)
+        monkeypatch.setattr(contexts, "_PIECE", block)
         monkeypatch.setattr(all_orders, "_RUN_LEAST_SIZE", least_size)
         monkeypatch.setattr(all_orders, "_RUN_SPARSITY", sparsity)
         monkeypatch.setattr(all_orders, "_RUN_LENGTH", length)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ Indices = NDArray[np.intp]
 Counts = NDArray[np.int32]
 # Symbols in the narrowest type that holds them: numpy sorts 8 and 16 bits in linear time.
 Keys = NDArray[np.integer[Any]]
+# About this many members fit the processor's cache.
+_PIECE = 2**15
 
 
 def narrowed(values: Keys, size: int) -> Keys:
@@ -41,7 +44,8 @@ def _stable_order(keys: Keys) -> Indices:
 class Groups:
     """Positions of a sequence, group after group, and in time order within a group.
 
-    Members of a group share a label. A position that is not listed is alone in its group.
+    Members of a group share a label, and labels rise from group to group. A position that is not
+    listed is alone in its group.
     """
 
     positions: Indices
@@ -74,6 +78,17 @@ class Groups:
     def ranks(self) -> Counts:
         """For each member, the number of earlier members of its group."""
         return np.arange(len(self), dtype=np.int32) - run_starts(self.first())
+
+    def ranks_among_equals(self, keys: Keys) -> Counts:
+        """For each member, the number of earlier members of its group that have its key."""
+        return count_matches(Groups(np.arange(len(self), dtype=np.intp), self.labels), keys)
+
+    def pieces(self) -> list["Groups"]:
+        """The same groups, in pieces that are not empty and fit the cache if whole groups can."""
+        if len(self) < 2 * _PIECE:
+            return [self] if len(self) else []
+        cuts = sorted({*self.labels.searchsorted(self.labels[::_PIECE]).tolist(), len(self)})
+        return [Groups(self.positions[a:b], self.labels[a:b]) for a, b in pairwise(cuts)]
 
     def split(self, keys: Keys) -> "Groups":
         """Part the members of each group by their ``keys``, given member by member."""

@@ -4,13 +4,14 @@ import numpy as np
 
 from unipred.arrays import Floats
 from unipred.checks import as_count
-from unipred.universal.contexts import Groups, Keys, count_matches
+from unipred.universal.contexts import Groups, Keys
 from unipred.universal.counting_measure import CountingMeasure, shares
 from unipred.universal.tallies import Tally
 from unipred.universal.work import Work
 
 # Every level of the tree is held at once, at 8 bytes for each position whose context repeats.
 MAX_POSITIONS_HELD = 2 * 10**8
+_LEVEL_OVERHEAD = 1_000
 
 
 class CTW(CountingMeasure):
@@ -43,42 +44,45 @@ class CTW(CountingMeasure):
         # A context met only once predicts uniformly, and so do all its extensions.
         chances = np.full(len(symbols), 1 / self.alphabet_size)
         while levels:
-            held, depth = levels.pop(), len(levels)
-            work.spend(len(held), depth, depth)
-            rows = held.positions.astype(np.intp)
-            groups = Groups(rows, held.labels)
-            members = Groups(np.arange(len(rows), dtype=np.intp), held.labels)
-            matches = count_matches(members, symbols.take(rows))
-            seen = groups.ranks()
-            own = (matches + self._prior) / (seen + self.alphabet_size * self._prior)
-            deeper = chances.take(rows)
-            if depth == self.depth:
-                share, rest = np.ones(len(rows)), np.zeros(len(rows))
-            else:
-                share, rest = shares(_earlier_sums(np.log(own / deeper), groups))
-            chances[rows] = share * own + rest * deeper
-            if tally is not None:
-                tally.fade(rows, rest)
-                tally.add(groups, rows, seen, share)
+            pieces, depth = levels.pop(), len(levels)
+            work.spend(sum(map(len, pieces)), depth, depth)
+            for piece in pieces:
+                groups = Groups(piece.positions.astype(np.intp), piece.labels)
+                rows, seen = groups.positions, groups.ranks()
+                matches = groups.ranks_among_equals(symbols.take(rows))
+                own = (matches + self._prior) / (seen + self.alphabet_size * self._prior)
+                deeper = chances.take(rows)
+                if depth == self.depth:
+                    share, rest = np.ones(len(rows)), np.zeros(len(rows))
+                else:
+                    share, rest = shares(_earlier_sums(np.log(own / deeper), groups))
+                chances[rows] = share * own + rest * deeper
+                if tally is not None:
+                    tally.blend(groups, seen, share, rest)
         return chances
 
-    def _levels(self, symbols: Keys, work: Work) -> list[Groups]:
+    def _levels(self, symbols: Keys, work: Work) -> list[list[Groups]]:
         """The groups of the repeated contexts of each length, while there are any."""
         size = len(symbols)
+        # Clipped to this, every index before the start reads a 0.
         padded = np.concatenate([np.zeros(1, dtype=symbols.dtype), symbols])
-        groups = Groups.single(0, size).repeated(size)
-        levels: list[Groups] = []
+        pieces = Groups.single(0, size).repeated(size).pieces()
+        levels: list[list[Groups]] = []
         held = 0
-        while len(groups):
-            depth = len(levels)
-            held += len(groups) + 1_000
+        while pieces:
+            depth, members = len(levels), sum(map(len, pieces))
+            held += members + _LEVEL_OVERHEAD
             if held > MAX_POSITIONS_HELD:
-                raise ValueError(f"depth {self.depth} is too great for so repetitive a sequence")
-            levels.append(Groups(groups.positions.astype(np.int32), groups.labels))
+                raise ValueError(
+                    f"CTW of depth {self.depth} would hold more than {MAX_POSITIONS_HELD:,} "
+                    "repeated contexts; lower the depth or shorten the sequence"
+                )
+            levels.append([Groups(p.positions.astype(np.int32), p.labels) for p in pieces])
             if depth == self.depth:
                 break
-            work.spend(len(groups), 2 * self.depth - depth, depth)
-            groups = groups.split(padded.take(groups.positions - depth, mode="clip")).repeated(size)
+            work.spend(members, 2 * self.depth - depth, depth)
+            longer = (p.split(padded.take(p.positions - depth, mode="clip")) for p in pieces)
+            pieces = [piece for groups in longer for piece in groups.repeated(size).pieces()]
         return levels
 
 
@@ -89,5 +93,5 @@ def _earlier_sums(values: Floats, groups: Groups) -> Floats:
     steps[0], steps[1:] = 0, values[:-1]
     # Cancel each group's total where the next begins, lest its size swamp the next one's digits.
     steps[starts[1:]] -= np.add.reduceat(values, starts)[:-1]
-    sums = steps.cumsum(out=steps)
+    sums = steps.cumsum()
     return sums - sums[starts].repeat(np.diff(starts, append=len(values)))

@@ -1,15 +1,10 @@
 """The contexts of a sequence, climbed one order at a time."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from unipred.universal.contexts import Groups, Keys, split_and_count
 from unipred.universal.stages import Stage
 from unipred.universal.weights import order_weight
-
-# Groups are kept in pieces of about this many members, which fit the processor's cache.
-_PIECE = 2**15
 
 
 class Ladder:
@@ -60,19 +55,11 @@ class Ladder:
         while self._pairs:
             groups = self._pairs.pop().repeated(size - 1)
             np.add(groups.positions, 1, out=groups.positions)
-            self._pieces += _cut(groups)
+            self._pieces += groups.pieces()
 
     def jump(self, order: int, groups: Groups) -> None:
         """Go up to an order whose groups are known."""
         self.order = order
-        self._pieces = _cut(groups)
+        self._pieces = groups.pieces()
         self._seen.fill(0)
         self._seen[groups.positions] = groups.ranks()
-
-
-def _cut(groups: Groups) -> list[Groups]:
-    """Pieces that are not empty, cut between groups. The labels must rise."""
-    if len(groups) < 2 * _PIECE:
-        return [groups] if len(groups) else []
-    cuts = {*groups.labels.searchsorted(groups.labels[::_PIECE]).tolist(), len(groups)}
-    return [Groups(groups.positions[a:b], groups.labels[a:b]) for a, b in pairwise(sorted(cuts))]

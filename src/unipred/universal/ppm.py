@@ -16,6 +16,8 @@ from unipred.universal.tallies import Tally
 from unipred.universal.weights import order_weight, tail_weight
 from unipred.universal.work import Work
 
+_MAX_LISTED_WEIGHTS = 10**8
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -113,6 +115,8 @@ class PPM(CountingMeasure):
             raise ValueError("lengths must be a sequence of integers")
         if ((ends < 0) | (ends > len(x))).any():
             raise ValueError(f"lengths must lie between 0 and the length of x, {len(x)}")
+        if listed is not None and listed * len(ends) > _MAX_LISTED_WEIGHTS:
+            raise ValueError(f"orders times lengths may be at most {_MAX_LISTED_WEIGHTS:,} cells")
         ends = ends.astype(np.intp)
         steps: list[tuple[Floats, Floats]] = []
 
@@ -159,5 +163,5 @@ def _with_listed_orders(table: Floats, listed: int) -> Floats:
     if listed <= tail:
         return np.vstack([table[:listed], table[listed:].sum(axis=0)])
     # The orders of the tail are all the same measure, so they keep their prior proportions.
-    prior = [order_weight(k) for k in range(tail, listed)] + [tail_weight(listed)]
+    prior = np.append(order_weight(0) / np.arange(tail + 1.0, listed + 1) ** 2, tail_weight(listed))
     return np.vstack([table[:tail], np.outer(prior, table[tail]) / tail_weight(tail)])

@@ -15,11 +15,12 @@ from unipred.universal.contexts import (
     Groups,
     Indices,
     Keys,
-    count_matches,
     run_starts,
 )
 
 Rows = slice | Indices
+# Beyond this, a Python loop over the symbols costs little beside the work inside it.
+_MANY_MEMBERS = 500
 
 
 class Tally(ABC):
@@ -32,7 +33,7 @@ class Tally(ABC):
         # The probability that every symbol has, whatever its counts.
         self._floor = np.full(len(symbols), 1 / alphabet_size)
         # Between calls of add, this is all zeros.
-        self._per_count = np.zeros(len(symbols))
+        self._scratch = np.zeros(len(symbols))
 
     def fade(self, rows: Rows, factor: Floats) -> None:
         """Scale down what ``rows`` hold, to make room for further laws."""
@@ -41,18 +42,29 @@ class Tally(ABC):
 
     def add(self, groups: Groups, rows: Rows, seen: Counts, weight: Floats) -> None:
         """Add to ``rows``, with these weights, the laws of contexts seen so many times."""
-        per_count = weight / (seen + self._alphabet_size * self._prior)
+        per_count = self._per_count(seen, weight)
         self._floor[rows] += self._prior * per_count
         if len(groups):
-            self._per_count[rows] = per_count
-            self._add_counts(groups, self._per_count.take(groups.positions))
-            self._per_count[rows] = 0
+            self._scratch[rows] = per_count
+            self._add_counts(groups, self._scratch.take(groups.positions))
+            self._scratch[rows] = 0
+
+    def blend(self, groups: Groups, seen: Counts, share: Floats, rest: Floats) -> None:
+        """In the rows of the members, keep ``rest`` of what is there and add their own laws."""
+        per_count = self._per_count(seen, share)
+        rows = groups.positions
+        self._floor[rows] = self._floor.take(rows) * rest + self._prior * per_count
+        self._add_counts(groups, per_count, rest)
+
+    def _per_count(self, seen: Counts, weight: Floats) -> Floats:
+        return weight / (seen + self._alphabet_size * self._prior)
 
     @abstractmethod
     def _fade(self, rows: Rows, factor: Floats) -> None: ...
 
     @abstractmethod
-    def _add_counts(self, groups: Groups, per_count: Floats) -> None: ...
+    def _add_counts(self, groups: Groups, per_count: Floats, rest: Floats | None = None) -> None:
+        """Fade the members' rows by ``rest``, if it is given, and add their counts."""
 
 
 class Laws(Tally):
@@ -63,21 +75,28 @@ class Laws(Tally):
     ) -> None:
         super().__init__(symbols, alphabet_size, prior)
         self._wanted = np.arange(len(symbols), dtype=np.intp) if wanted is None else wanted
+        self._wants_all = len(self._wanted) == len(symbols)
         self._slots = np.full(len(symbols), -1, dtype=np.intp)
         self._slots[self._wanted] = np.arange(len(self._wanted))
-        self._table = np.zeros((alphabet_size, len(self._wanted)))
+        self._table = np.zeros((len(self._wanted), alphabet_size))
 
     def table(self) -> Floats:
-        """One law for each wanted row."""
-        return np.add(self._table.T, self._floor[self._wanted, None], order="C")
+        """One law for each wanted row. This ends the tally's use."""
+        self._table += self._floor.take(self._wanted)[:, None]
+        return self._table
 
     def _fade(self, rows: Rows, factor: Floats) -> None:
-        if len(self._wanted) < len(self._slots):
+        if not self._wants_all:
             slots = self._slots[rows]
             rows, factor = slots[slots >= 0], factor[slots >= 0]
-        self._table[:, rows] *= factor
+        self._table[rows] *= factor[:, None]
 
-    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+    def _add_counts(self, groups: Groups, per_count: Floats, rest: Floats | None = None) -> None:
+        if self._wants_all and len(groups) > _MANY_MEMBERS:
+            self._add_symbol_by_symbol(groups, per_count, rest)
+            return
+        if rest is not None:
+            self._fade(groups.positions, rest)
         first = groups.first()
         slots = self._slots.take(groups.positions)
         asked = ((slots >= 0) & (per_count > 0) & ~first).nonzero()[0]
@@ -85,13 +104,26 @@ class Laws(Tally):
         # Count the symbols between consecutive cuts, so that rows not asked for take no room.
         cuts = np.zeros(len(groups), dtype=np.intp)
         cuts[asked] = cuts[starts] = 1
-        pieces = cuts.cumsum(out=cuts)
+        pieces = cuts.cumsum()
         width = int(pieces[-1]) + 2
         cells = self._symbols.take(groups.positions).astype(np.intp) * width + pieces + 1
         before = np.bincount(cells, minlength=self._alphabet_size * width).cumsum()
         before = before.reshape(self._alphabet_size, width)
         counts = before.take(pieces[asked], axis=1) - before.take(pieces[starts], axis=1)
-        self._table[:, slots[asked]] += counts * per_count[asked]
+        self._table[slots[asked]] += (counts * per_count[asked]).T
+
+    def _add_symbol_by_symbol(self, groups: Groups, per_count: Floats, rest: Floats | None) -> None:
+        rows, starts = groups.positions, run_starts(groups.first()).astype(np.intp)
+        held = self._symbols.take(rows[:-1])
+        before = np.zeros(len(rows), dtype=np.int32)
+        laws = self._table.take(rows, axis=0)
+        for symbol, column in enumerate(laws.T):
+            (held == symbol).astype(np.int32).cumsum(dtype=np.int32, out=before[1:])
+            added = (before - before.take(starts)) * per_count
+            np.add(column if rest is None else column * rest, added, out=column)
+        # Seen as one item, a row is written back several times faster.
+        whole_row = np.dtype((np.void, laws.strides[0]))
+        self._table.view(whole_row).ravel()[rows] = laws.view(whole_row).ravel()
 
 
 class Leaders(Tally):
@@ -120,17 +152,18 @@ class Leaders(Tally):
         return np.where(all_tied, 0, self._candidate), all_tied | clear | unopposed
 
     def _fade(self, rows: Rows, factor: Floats) -> None:
-        self._backing[:, rows] *= factor
-        self._dissent[rows] *= factor
+        for values in (*self._backing, self._dissent):
+            values[rows] *= factor
 
-    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+    def _add_counts(self, groups: Groups, per_count: Floats, rest: Floats | None = None) -> None:
+        if rest is not None:
+            self._fade(groups.positions, rest)
         size = self._alphabet_size
         symbols = self._symbols.take(groups.positions)
-        members = Groups(np.arange(len(groups), dtype=np.intp), groups.labels)
-        matches = count_matches(members, symbols)
+        matches = groups.ranks_among_equals(symbols)
         seen = groups.ranks()
         # A higher count wins, then a smaller symbol. The offset shuts out earlier groups.
-        offset = (members.positions - seen).astype(np.int64) * size
+        offset = (np.arange(len(groups), dtype=np.int64) - seen) * size
         score = offset + matches.astype(np.int64) * size + (size - 1 - symbols.astype(np.int64))
         asked = ((seen > 0) & (per_count > 0)).nonzero()[0]
         top, flipped = np.divmod(np.maximum.accumulate(score)[asked - 1] - offset[asked], size)
@@ -143,5 +176,7 @@ class Leaders(Tally):
         agrees = leader == self._candidate[rows]
         takes_over = new[0] > old[0]
         self._dissent[rows] += np.where(agrees, 0, np.minimum(old[0], new[0]))
-        self._backing[:, rows] = new * (agrees | takes_over) + old * (agrees | ~takes_over)
+        kept = new * (agrees | takes_over) + old * (agrees | ~takes_over)
+        for values, update in zip(self._backing, kept, strict=True):
+            values[rows] = update
         self._candidate[rows[takes_over]] = leader[takes_over]
