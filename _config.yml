@@ -31,6 +31,10 @@ sphinx:
     nb_merge_streams: true
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
+    templates_path:
+      - ./web/templates
+    html_context:
+      default_mode: auto
     html_theme_options:
       use_download_button: false
       use_fullscreen_button: false

@@ -29,7 +29,7 @@ def build_pages(folder: Path, pages: list[Path], **environment: str) -> tuple[Pa
     chapters = ", ".join(f"{{file: book/{page.stem}}}" for page in pages)
     toc = f"format: jb-book\nroot: start\noptions: {{numbered: 2}}\nchapters: [{chapters}]\n"
     (folder / "_toc.yml").write_text(toc)
-    config = (ROOT / "_config.yml").read_text().replace(": ./", f": {ROOT.as_posix()}/")
+    config = (ROOT / "_config.yml").read_text().replace(" ./", f" {ROOT.as_posix()}/")
     (folder / "_config.yml").write_text(config)
     command = [shutil.which("jupyter-book", path=Path(sys.executable).parent) or "jupyter-book"]
     done = subprocess.run(

@@ -20,6 +20,7 @@ def test_solutions_pass_where_starters_and_wrong_answers_fail(name):
         elif "{solution}" in cell.source and "exercise" not in tags(cells[position - 1]):
             exec("\n".join(python_blocks(cell)), dict(namespace))
         if "exercise" in tags(cell):
+            assert "as checks" not in cell.source, "pasting a solution would remove the import"
             check = cell.source.splitlines()[-1]
             function = re.fullmatch(r"checks\.\w+\((\w+)\)", check)[1]
             solution, *rest = python_blocks(cells[position + 1])

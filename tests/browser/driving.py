@@ -28,7 +28,7 @@ def watched_page(browser, **options):
         yield page
     finally:
         context.close()
-    assert page.errors == []
+    assert not page.errors, page.errors
     local = ("http://127.0.0.1:", "blob:", "data:", "file:")
     assert [url for url in page.requests if not url.startswith(local)] == []
 

@@ -28,12 +28,14 @@ CROWDED_LABELS = """() => [...document.querySelectorAll(".up-panel")].flatMap((p
         (box) => box.width && (box.left < room.left - 4 || box.right > room.right + 4));
     const ticks = boxes('text[y="100%"]').sort((a, b) => a.left - b.left);
     const touching = ticks.filter((box, i) => i && box.width && box.left < ticks[i - 1].right);
-    return [...outside, ...touching].map((box) => `${box.words} in ${panel.innerText.slice(0, 60)}`);
+    const place = panel.innerText.slice(0, 60);
+    return [...outside, ...touching].map((box) => `${box.words} in ${place}`);
 })"""
 RAW_MARKUP = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
     article.querySelectorAll("pre, code, mjx-container, script").forEach((part) => part.remove());
-    return article.textContent.match(/.{0,30}(:::|\{prf:|\{eq\}|:label:|\$|\\[a-z(\[]|\*\*|\]\().{0,30}/g);
+    const markup = /.{0,30}(:::|\{prf:|\{eq\}|:label:|\$|\\[a-z(\[]|\*\*|\]\().{0,30}/g;
+    return article.textContent.match(markup);
 }"""
 
 

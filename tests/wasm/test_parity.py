@@ -1,4 +1,4 @@
-"""The library gives the same results under Pyodide, whose integers have 32 bits, as it does here."""
+"""The book gives the same results under Pyodide, whose integers have 32 bits, as it does here."""
 
 import base64
 import json

@@ -21,6 +21,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     os.environ[SITE_VARIABLE] = "1"
     app.add_config_value("unipred_solutions", _wants_solutions(), "env")
     app.connect("builder-inited", assets.write_assets)
+    app.connect("env-before-read-docs", notebooks.forget_search_index)
     app.connect("source-read", notebooks.read_published)
     app.connect("doctree-read", notebooks.mark_cells)
     # Before Sphinx's own collectors, which read the index entries.

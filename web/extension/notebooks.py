@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
 SOLUTION = re.compile(r"\s*:{3,}\{solution\}")
 
@@ -27,6 +28,12 @@ def read_published(app: Sphinx, page: str, source: list[str]) -> None:
     """Build the page from the published notebook."""
     if notebook := published(app, page):
         source[0] = nbformat.writes(notebook)
+
+
+def forget_search_index(app: Sphinx, environment: BuildEnvironment, to_read: list[str]) -> None:
+    """Start the search index afresh with the pages, or it keeps the words of dropped solutions."""
+    if set(to_read) == environment.found_docs:
+        (Path(app.outdir) / "searchindex.js").unlink(missing_ok=True)
 
 
 def mark_cells(app: Sphinx, doctree: nodes.document) -> None:

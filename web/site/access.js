@@ -20,6 +20,8 @@ function nameThemeButtons() {
     const name = control.title || control.dataset.bsOriginalTitle || control.dataset.tooltip;
     if (name && !control.textContent.trim()) control.ariaLabel = name;
   }
+  // Its label hides the shortcut that the button shows.
+  for (const search of document.querySelectorAll(".search-button-field")) search.ariaLabel = null;
 }
 
 export function improveAccess() {

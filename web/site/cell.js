@@ -27,7 +27,7 @@ export class Cell {
     };
     const bar = element("progress", { hidden: true, ariaLabel: "Progress" });
     this.status = element("div", { className: "up-status" }, bar, element("span", { role: "status" }));
-    this.warning = element("p", { className: "up-notice", hidden: true, role: "status" });
+    this.warning = element("p", { className: "up-warning", hidden: true, role: "status" });
     this.output = element("div", { className: "up-output", hidden: true });
     const buttons = element("div", { className: "up-buttons" }, ...Object.values(this.buttons), this.status);
     this.input.after(buttons, this.warning, this.output);
