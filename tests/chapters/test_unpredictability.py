@@ -43,6 +43,7 @@ def test_the_admissible_bases_are_those_from_beta0_up(key):
 def test_square_loss_crosses_beside_the_centre():
     assert "is admissible" in labs.find_beta0(beta_square=0.14).note
     assert "not admissible" in labs.find_beta0(beta_square=0.135).note
+    assert heights(beta_square=0.12)[1].max() > 0.1
     predictions, excess = heights(beta_square=0.135)
     assert 0 < np.abs(predictions[excess > 0] - 0.5).max() < 0.05
 

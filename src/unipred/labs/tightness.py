@@ -202,8 +202,8 @@ def wedge_map(game: str, theta: float) -> Figure:
             Axis("length n (symbols)", limits=(0, WEDGE_LENGTH)),
             Axis("gain m", limits=(0, WEDGE_GAIN + 0.5)),
         ),
-        caption="The deeper the shade, the nearer a strategy comes to β₀ᵐ. The true edge of the "
-        "wedge lies between the curve and the markers.",
+        caption="The deeper the shade, the nearer a strategy comes to β₀ᵐ. For the best "
+        "strategy, the edge of the wedge lies between the curve and the markers.",
         note=f"The ratio {theta:g} is reached at n = {first[half]} for m = {achieved[half]}, "
         f"and at n = {first[2 * half + 1]} for m = {achieved[2 * half + 1]}.",
         alt="A shaded wedge that opens to the right from the origin. Its upper edge is straight "
