@@ -121,12 +121,11 @@ class _Pool:
     def gaps(self, advice: Floats, outcomes: Ints) -> Floats:
         """Play these rounds. For each, by how much the mixture's two losses differ."""
         # Indexed by outcome, expert and round, so that sums over experts add whole rows.
-        exponents = self.curve.at(advice.T)
-        exponents *= -self.eta
+        exponents = self.curve.at(np.ascontiguousarray(advice.T), factor=-self.eta)
         suffered = np.where(outcomes == self.curve.outcomes[0], exponents[0], exponents[1])
         exponents += self._advance(suffered)
-        sums = np.exp(np.maximum(exponents, LEAST_EXPONENT)).sum(axis=1)
-        logs = np.log(sums)
+        terms = np.maximum(exponents, LEAST_EXPONENT)
+        logs = np.log(np.exp(terms, out=terms).sum(axis=1))
         faint = np.flatnonzero(logs.min(axis=0) < LEAST_EXPONENT + 100)
         if faint.size:
             logs[:, faint] = np.logaddexp.reduce(exponents[:, :, faint], axis=1)

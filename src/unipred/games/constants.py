@@ -139,7 +139,7 @@ def _polish(curve: LossCurve, prediction: float, rough: float) -> float:
         bend, error = left - 2 * rate + right, errors.max()
         if abs(right - left) < 8 * bend:
             rate -= (right - left) ** 2 / (8 * bend)
-    is_better = error < ACCURACY * rough / 10 and -10 * ACCURACY < rate / rough - 1 < 1e-6
+    is_better = error < ACCURACY * rough / 10 and -10 * ACCURACY < rate / rough - 1 < ACCURACY
     return float(rate) if is_better else rough
 
 

@@ -17,9 +17,11 @@ TOLERANCE = 1e-9
 
 def evaluate(loss: Loss, outcome: int, predictions: Floats) -> Floats:
     """``loss`` at every prediction, whether or not it was written for arrays."""
+    protected = predictions.view()
+    protected.flags.writeable = False
     with np.errstate(all="ignore"):
         try:
-            values = np.asarray(loss(outcome, predictions.copy()), dtype=np.float64)
+            values = np.asarray(loss(outcome, protected), dtype=np.float64)
             if values.shape == predictions.shape:
                 return values
         except (TypeError, ValueError):
@@ -73,9 +75,12 @@ class LossCurve:
             self.nodes[[HALF_NODES]], self.losses[:, [HALF_NODES]]
         ).max()
 
-    def at(self, predictions: Floats) -> Floats:
-        """The rising and the falling loss, stacked."""
-        return np.stack([evaluate(self._loss, s, predictions) for s in self.outcomes])
+    def at(self, predictions: Floats, factor: float = 1) -> Floats:
+        """The rising and the falling loss, stacked, times ``factor``."""
+        losses = np.empty((2, *predictions.shape))
+        for row, outcome in enumerate(self.outcomes):
+            np.multiply(evaluate(self._loss, outcome, predictions), factor, out=losses[row, ...])
+        return losses
 
     def gap(self, predictions: Floats) -> Floats:
         """The rising loss less the falling one. It never decreases."""

@@ -31,8 +31,9 @@ class Substitution:
             return self._bisect(gaps)
         with np.errstate(all="ignore"):
             predictions = self._look_up(gaps)
-            errors = np.abs(self._curve.gap(predictions) - gaps)
-        missed = np.flatnonzero(~(errors <= 2e-12 * self._curve.scale))
+            reached = self._curve.gap(predictions)
+            is_met = (np.abs(reached - gaps) <= 2e-12 * self._curve.scale) | (reached == gaps)
+        missed = np.flatnonzero(~is_met)
         if missed.size:
             predictions[missed] = self._bisect(gaps[missed])
         return predictions

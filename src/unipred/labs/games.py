@@ -23,7 +23,6 @@ from unipred.display import (
     grid,
     lab,
     log_spaced,
-    thin,
 )
 from unipred.games import (
     ABSOLUTE_LOSS,
@@ -101,7 +100,7 @@ def diagonal_sequence(strategy: str, game: str, n: int) -> Figure:
     return Figure(
         Panel(play, time, Axis("outcome and prediction", limits=(-0.08, 1.08))),
         Panel(totals, time, Axis("total loss", limits=(-ceiling / 25, ceiling))),
-        caption="Each outcome lies on the far side of 1/2 from the prediction, so the strategy "
+        caption="Each outcome is one that the strategy did not favour, so the strategy "
         "does no better than always saying 1/2. A rival who simulates it loses nothing.",
         note=f"The strategy loses {losses[-1]:.2f}, against {minimax * n:g} for always saying "
         f"1/2, on {' '.join(_groups(outcomes))}.",
@@ -137,10 +136,10 @@ def superprediction_image(game: str, beta: float, first: float, second: float) -
     escapes = ~rules.is_superprediction(*mixtures)
 
     def with_experts(points: Floats, path: Floats) -> list[Mark]:
-        marks: list[Mark] = [Line(*path, label="their mixtures", role="rival")]
+        marks: list[Mark] = [Line(*np.where(escapes, np.nan, path), label="mixtures", role="rival")]
         if escapes.any():
             outside = np.where(escapes, path, np.nan)
-            marks.append(Line(*outside, label="out of reach", role="bound", dash="solid"))
+            marks.append(Line(*outside, label="out of reach", role="bound"))
         return [*marks, Points(*points, label="two experts", role="rival")]
 
     def clipped(losses: Floats) -> Floats:
@@ -219,17 +218,23 @@ def regret_against_bound(game: str, outcomes: str, experts: int, n: int, seed: i
     learner = regret(aggregate(rules, np.broadcast_to(constants, (n, experts)), x))
     follower = regret(constants[leaders[:-1]])
     bound = math.log(experts) / rules.eta_mixable
+    starts = log_spaced(n, 300).astype(np.intp) - 1
     regrets = [
         Rule(y=bound, label="ln N / η", role="bound"),
-        Line(*thin(follower), label="follow the leader", role="rival"),
-        Line(*thin(learner), label="Aggregating Algorithm"),
+        Line(
+            starts + 1,
+            np.maximum.reduceat(follower, starts),
+            label="follow the leader",
+            role="rival",
+        ),
+        Line(starts + 1, np.maximum.reduceat(learner, starts), label="Aggregating Algorithm"),
     ]
     edges = np.append(log_spaced(n, 36), n + 1)
     weights = np.exp(-rules.eta_mixable * (totals - best)[edges[:-1] - 1])
     trust = Cells(edges, np.linspace(0, 1, experts + 1), weights.T)
     time, unit = length_axis(LONGEST_CONTEST), 1 / rules.eta_mixable
     return Figure(
-        Panel(regrets, time, Axis("regret", limits=(-4 * unit, 8 * unit))),
+        Panel(regrets, time, Axis("regret", limits=(-unit, 6 * unit)), title="Against the best"),
         Panel([trust], time, Axis("expert's prediction", limits=(0, 1)), title="Relative weights"),
         caption="The algorithm's regret never crosses the level line. On the right, each row is "
         "an expert, shaded by its weight as a share of the leader's.",
@@ -264,7 +269,7 @@ def pattern_estimates(game: Game, x: Ints, longest: int) -> Floats:
     "Estimates that only fall",
     bits=Text("String of 0s and 1s", " ".join(["0010111"] * 8), rows=2, limit=400),
     game=_game_choice("square", "log"),
-    longest=Slider("Longest word tried", grid(0, LONGEST_PATTERN, 1), default=6, play=True),
+    longest=Slider("Longest word tried", grid(0, LONGEST_PATTERN, 1), default=10, play=True),
 )
 def falling_estimates(bits: str, game: str, longest: int) -> Figure | str:
     """A superloss process approached from above, as more of its experts are heard."""
