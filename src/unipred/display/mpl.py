@@ -83,7 +83,7 @@ class PanelPainter:
                 self._canvas.restore_region(self._background)
             else:
                 size = width, _panel_height(scene, width)
-                self._canvas.figure.set_size_inches(np.divide(size, PIXELS_PER_INCH))
+                self._canvas.figure.set_size_inches(*np.divide(size, PIXELS_PER_INCH))
                 _set_up(self._axes, scene, (0, 0), width, size)
                 self._canvas.draw()
                 self._background = self._canvas.copy_from_bbox(self._canvas.figure.bbox)
