@@ -1,0 +1,172 @@
+"""Coding and guessing compared along one path."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from unipred.arrays import Floats, Ints
+from unipred.display import (
+    Axis,
+    Choice,
+    Figure,
+    Line,
+    Panel,
+    Rule,
+    Seed,
+    Slider,
+    lab,
+    log_spaced,
+    running_mean,
+)
+from unipred.distortions import reluctant_bits, tempered
+from unipred.information import divergence, l1_distance
+from unipred.labs.common import EXAMPLES, length_axis, length_slider, source_choice
+from unipred.measure import bits_of, most_probable
+from unipred.prediction import excess_errors, pinsker_bound
+from unipred.universal import PPM
+
+LONGEST = 50_000
+LOWEST = 1e-5
+SOURCES = "fair", "biased", "markov", "order2", "hidden", "even"
+MODELS = {"all": "PPM, all orders", "0": "PPM of order 0", "1": "PPM of order 1"}
+
+
+@lru_cache(maxsize=1)
+def _run(source: str, model: str, n: int, seed: int) -> tuple[Ints, Floats]:
+    """A sample, and the model's forecast for each of its symbols."""
+    x = EXAMPLES[source].source.sample(n, seed=seed)
+    return x, PPM(2, None if model == "all" else int(model)).conditionals(x[:-1])
+
+
+def _spent(table: Floats, x: Ints) -> Floats:
+    return table[np.arange(len(x)), x]
+
+
+def _visible(values: Floats) -> Floats:
+    # A logarithmic axis has no place for 0, so such a curve runs out of the bottom of the panel.
+    return np.maximum(values, LOWEST / 100)
+
+
+def _lengths(n: int) -> Ints:
+    lengths = log_spaced(n)
+    return lengths[lengths >= 10]
+
+
+@lab(
+    "Bolder or more timid, the same guesses",
+    source=source_choice("biased", "markov", "order2", "hidden"),
+    power=Slider("Power θ", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 6), default=3),
+    n=length_slider(longest=LONGEST, shortest=10),
+    seed=Seed(),
+)
+def bold_and_timid(source: str, power: float, n: int, seed: int) -> Figure:
+    """PPM beside the measure that raises its forecasts to a power, as a code and as a predictor."""
+    example = EXAMPLES[source]
+    x, plain = _run(source, "all", n, seed)
+    lengths = _lengths(n)
+    forecasts = plain, tempered(plain, power)
+    bits = [running_mean(bits_of(_spent(laws, x)), lengths) for laws in forecasts]
+    errors = [running_mean(most_probable(laws) != x, lengths) for laws in forecasts]
+
+    def panel(curves: list[Floats], floor: Rule, y: Axis) -> Panel:
+        marks = [
+            Line(lengths, curves[0], label="PPM"),
+            Line(lengths, curves[1], label="to the power θ", role="rival"),
+            floor,
+        ]
+        return Panel(marks, length_axis(LONGEST, 10), y)
+
+    return Figure(
+        panel(
+            bits,
+            Rule(y=example.entropy_rate, label="h"),
+            Axis("code length (bits per symbol)", limits=(0, 3)),
+        ),
+        panel(
+            errors,
+            Rule(y=1 - example.accuracy, label="1 − a"),
+            Axis("error rate", limits=(0, 0.6)),
+        ),
+        caption="The power moves the code length away from its floor. The two error rates are "
+        "one and the same curve.",
+        note=f"At n = {n:,}: {bits[0][-1]:.3f} bits a symbol for PPM, and {bits[1][-1]:.3f} with "
+        f"the power. Their error rates are {errors[0][-1]:.3f} and {errors[1][-1]:.3f}.",
+        alt="On the left, one code length settles on the entropy rate and the other above it. On "
+        "the right, two error rates coincide and settle on the floor.",
+    )
+
+
+@lab(
+    "Divergence, distance and excess error",
+    source=source_choice(*SOURCES, default="order2"),
+    model=Choice("Model R", MODELS, default="all"),
+    n=length_slider(longest=LONGEST, shortest=10),
+    seed=Seed(),
+)
+def falling_together(source: str, model: str, n: int, seed: int) -> Figure:
+    """The running averages that the proof passes through, from wasted bits to wasted guesses."""
+    x, r = _run(source, model, n, seed)
+    p = EXAMPLES[source].source.conditionals(x[:-1])
+    lengths = _lengths(n)
+    wasted = running_mean(bits_of(_spent(r, x) / _spent(p, x)), lengths)
+    bits = running_mean(divergence(p, r), lengths)
+    distance = running_mean(l1_distance(p, r), lengths)
+    excess = running_mean(excess_errors(p, most_probable(r)), lengths)
+    coding = [
+        Line(lengths, _visible(wasted), label="bits wasted, log(P/R)/n", role="third"),
+        Line(lengths, _visible(bits), label="divergence"),
+    ]
+    guessing = [
+        Line(lengths, pinsker_bound(bits), label="Pinsker's bound", role="bound"),
+        Line(lengths, _visible(distance), label="L¹ distance"),
+        Line(lengths, _visible(excess), label="excess error", role="rival"),
+    ]
+    time = length_axis(LONGEST, 10)
+    return Figure(
+        Panel(coding, time, Axis("average (bits per symbol)", log=True, limits=(LOWEST, 2))),
+        Panel(guessing, time, Axis("average (probability)", log=True, limits=(LOWEST, 2))),
+        caption="The bits wasted follow the divergence, which caps the distance, which caps the "
+        "excess error. A curve that reaches 0 or less drops out of the picture.",
+        note=f"Averages at n = {n:,}: divergence {bits[-1]:.4f} bits, Pinsker's bound "
+        f"{pinsker_bound(bits[-1]):.4f}, distance {distance[-1]:.4f}, "
+        f"excess error {excess[-1]:.4f}.",
+        alt="On logarithmic scales, two curves fall side by side on the left. On the right three "
+        "curves fall, one above another, and the lowest falls fastest.",
+    )
+
+
+@lab(
+    "A universal measure that is reluctant to see a 1",
+    n=length_slider(default=20_000, longest=LONGEST, shortest=10),
+    seed=Seed(),
+)
+def reluctant_measure(n: int, seed: int) -> Figure:
+    """The reluctant form of PPM on fair tosses: its divergence jumps, its distance falls."""
+    x = EXAMPLES["fair"].source.sample(n, seed=seed)
+    costs = reluctant_bits(PPM(2), x[:-1])
+    # The jumps come within a few steps of each power of 2, so those lengths must all be drawn.
+    jumps = np.add.outer(2 ** np.arange(4, 17), np.arange(-1, 9)).ravel()
+    lengths = np.union1d(_lengths(n), jumps[jumps <= n])
+    spent = running_mean(_spent(costs, x), lengths)
+    expected = running_mean((costs[:, 0] + costs[:, 1]) / 2, lengths)
+    distance = running_mean(l1_distance([0.5, 0.5], np.exp2(-costs)), lengths)
+    bits = [
+        Line(lengths, spent, label="bits spent", role="third"),
+        Line(lengths, expected, label="bits expected"),
+        Rule(y=1, label="h"),
+    ]
+    time = length_axis(LONGEST, 10)
+    return Figure(
+        Panel(bits, time, Axis("average (bits per symbol)", limits=(0.5, 4))),
+        Panel(
+            [Line(lengths, distance, label="from the fair coin's forecast")],
+            time,
+            Axis("average L¹ distance", log=True, limits=(0.001, 1)),
+        ),
+        caption="Each block adds one fixed charge to the bits spent, and a random number of half "
+        "charges to the bits expected. The distance hardly notices.",
+        note=f"Averages at n = {n:,}: {spent[-1]:.3f} bits spent, {expected[-1]:.3f} bits "
+        f"expected, distance {distance[-1]:.4f}.",
+        alt="On the left, two saw-toothed curves above the entropy rate, one with regular teeth "
+        "and one with irregular teeth. On the right, a curve that falls steadily.",
+    )

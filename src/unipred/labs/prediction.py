@@ -1,0 +1,205 @@
+"""The labs of the chapter on prediction."""
+
+from functools import cache
+
+import numpy as np
+
+from unipred.arrays import Floats, Ints
+from unipred.display import (
+    Axis,
+    Band,
+    Choice,
+    Figure,
+    Label,
+    Line,
+    Panel,
+    Points,
+    Rule,
+    Seed,
+    Slider,
+    grid,
+    lab,
+    log_spaced,
+    running_mean,
+)
+from unipred.display.marks import Mark
+from unipred.display.style import Role
+from unipred.information import entropy
+from unipred.labs.common import (
+    ERGODIC,
+    EXAMPLES,
+    STUCK,
+    binary_chain,
+    is_stuck,
+    length_axis,
+    length_slider,
+    source_choice,
+)
+from unipred.prediction import accuracies, excess_errors
+from unipred.sources import Source
+from unipred.universal import PPM
+
+LONGEST_MEMORY = 12
+PREDICTORS = {
+    "zero": "Always 0",
+    "repeat": "Repeat the last symbol",
+    "majority": "Majority vote",
+    "informed": "Knows the source",
+}
+_ROLES: dict[str, Role] = {
+    "zero": "third",
+    "repeat": "rival",
+    "majority": "estimate",
+    "informed": "fourth",
+}
+
+
+def guesses(predictor: str, source: Source, x: Ints, memory: int = 0) -> Ints:
+    """The guess at each symbol of ``x`` by one of the ``PREDICTORS``; the vote has a ``memory``.
+
+    >>> guesses("repeat", EXAMPLES["fair"].source, np.array([1, 1, 0])).tolist()
+    [0, 1, 1]
+    """
+    if predictor == "zero":
+        return np.zeros_like(x)
+    if predictor == "repeat":
+        return np.append(0, x[:-1])
+    return (PPM(2, order=memory) if predictor == "majority" else source).predict(x[:-1])
+
+
+@cache
+def _least_errors(source: str) -> Floats:
+    # Rounding could take a certain guess a hair past 1.
+    return np.maximum(1 - accuracies(EXAMPLES[source].source, LONGEST_MEMORY), 0)
+
+
+@lab(
+    "Four predictors and the floor",
+    source=source_choice(*ERGODIC, default="order2"),
+    k=Slider("Memory k of the vote", grid(0, LONGEST_MEMORY, 1), default=1),
+    n=length_slider(default=20_000, shortest=10),
+    seed=Seed(),
+)
+def predictors_and_floor(source: str, k: int, n: int, seed: int) -> Figure:
+    """Error rates along one path, and the exact least error rate for each length of memory."""
+    example = EXAMPLES[source]
+    x = example.source.sample(n, seed=seed)
+    lengths = log_spaced(n, 150)
+    lengths = lengths[lengths >= 10]
+    rates = {
+        key: running_mean(guesses(key, example.source, x, k) != x, lengths) for key in PREDICTORS
+    }
+    floor = Rule(y=1 - example.accuracy, label="floor 1 − a")
+    race = [
+        Line(lengths, rates[key], label=words.lower(), role=_ROLES[key])
+        for key, words in PREDICTORS.items()
+    ]
+    by_memory = [
+        floor,
+        Points(range(LONGEST_MEMORY + 1), _least_errors(source), label="1 − aₖ", role="truth"),
+        Points(k, rates["majority"][-1], label="the vote, on this path", size=10),
+    ]
+    y = Axis("error rate", limits=(0, 0.8))
+    ends = ", ".join(f"{words.lower()} {rates[key][-1]:.3f}" for key, words in PREDICTORS.items())
+    return Figure(
+        Panel([*race, floor], length_axis(shortest=10), y),
+        Panel(by_memory, Axis("memory k (symbols)", limits=(0, LONGEST_MEMORY)), y),
+        caption="A predictor may dip below the floor by luck, but none stays there. The second "
+        "panel shows the best that each length of memory allows.",
+        note=f"Floor {1 - example.accuracy:.3f}. At n = {n:,}: {ends}.",
+        alt="On the left, four error rates settle on or above a level line. On the right, a row "
+        "of dots steps down to that line as the memory grows.",
+    )
+
+
+def error_parts(source: Source, x: Ints, guessed: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each step's least chance of error, excess error and luck, which add up to 1 or 0.
+
+    >>> parts = error_parts(EXAMPLES["biased"].source, np.array([1]), np.array([1]))
+    >>> [part.tolist() for part in parts]
+    [[0.25], [0.5], [-0.75]]
+    """
+    laws = source.conditionals(x[:-1])
+    least = np.minimum(laws[:, 0], laws[:, 1])
+    excess = excess_errors(laws, guessed)
+    return least, excess, (guessed != x) - least - excess
+
+
+@lab(
+    "An error rate in three parts",
+    source=source_choice(*ERGODIC, default="hidden"),
+    predictor=Choice(
+        "Predictor", PREDICTORS | {"majority": "Majority vote, memory 2"}, default="repeat"
+    ),
+    n=length_slider(default=20_000, shortest=10),
+    seed=Seed(),
+)
+def error_in_parts(source: str, predictor: str, n: int, seed: int) -> Figure:
+    """The running means of the three terms into which the proof splits a mistake."""
+    example = EXAMPLES[source]
+    x = example.source.sample(n, seed=seed)
+    lengths = log_spaced(n)
+    lengths = lengths[lengths >= 10]
+    parts = error_parts(example.source, x, guesses(predictor, example.source, x, memory=2))
+    least, excess, luck = (running_mean(part, lengths) for part in parts)
+    marks = [
+        Rule(y=0, role="muted", dash="solid"),
+        Line(lengths, luck, label="luck", role="third"),
+        Line(lengths, least, label="least chance of error"),
+        Line(lengths, excess, label="excess error", role="rival"),
+        Rule(y=1 - example.accuracy, label="floor 1 − a"),
+    ]
+    return Figure(
+        Panel(marks, length_axis(shortest=10), Axis("average over n steps", limits=(-0.3, 0.8))),
+        caption="The three curves add up to the error rate. Luck averages out, the least chance "
+        "of error settles on the floor, and only the excess is the predictor's doing.",
+        note=f"At n = {n:,}: least chance {least[-1]:.3f}, excess {excess[-1]:.3f}, "
+        f"luck {round(luck[-1], 3) + 0:+.3f}.",
+        alt="Three running averages. One settles on the floor, one on zero, and the excess error "
+        "never goes below zero.",
+    )
+
+
+def _place(source: Source) -> tuple[float, float]:
+    return source.entropy_rate, max(1 - source.accuracy, 0)
+
+
+@cache
+def _landmarks() -> list[Mark]:
+    errors = np.linspace(0, 0.5, 201)
+    coins = entropy(np.column_stack([errors, 1 - errors]))
+    steps = grid(0, 1, 0.1)
+    # Swapping the names of the symbols changes neither number, so half of the chains will do.
+    chains = [(p, q) for p in steps for q in steps if p + q < 1.01 and not is_stuck(p, q)]
+    h, error = np.transpose([_place(binary_chain(p, q)) for p, q in chains])
+    return [
+        Band(coins, errors, coins / 2, role="muted"),
+        Line([0, 1], [0, 0.5], label="h = 2(1 − a)", role="bound"),
+        Line(coins, errors, label="h = H(1 − a)", role="third"),
+        Points(h, error, label="other chains", role="muted", size=4),
+        Label([0.96, 0.63], [0.51, 0.35], ["fair coin", "even process"], "end", role="muted"),
+    ]
+
+
+@lab(
+    "Entropy rate against error rate",
+    p=Slider("P(1 | 0)", grid(0, 1, 0.01), default=0.1),
+    q=Slider("P(1 | 1)", grid(0, 1, 0.01), default=0.5),
+)
+def entropy_and_error(p: float, q: float) -> Figure | str:
+    """Where a binary chain lies in the region that all binary sources share."""
+    if is_stuck(p, q):
+        return STUCK
+    h, error = _place(binary_chain(p, q))
+    return Figure(
+        Panel(
+            [*_landmarks(), Points(h, error, label="your chain", size=12)],
+            Axis("entropy rate h (bits)", limits=(0, 1)),
+            Axis("least error rate 1 − a", limits=(0, 0.55)),
+        ),
+        caption="Every binary source lies between the line and the curve. Knowing one of the two "
+        "rates narrows down the other, and does not fix it.",
+        note=f"Your chain has h = {h:.3f} and 1 − a = {error:.3f}.",
+        alt="A shaded lens from the origin to the point of the fair coin, straight on its upper "
+        "side and curved on its lower side, with dots for Markov chains inside it.",
+    )

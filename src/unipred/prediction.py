@@ -1,0 +1,65 @@
+"""Guessing the next symbol: what memory is worth, and what a predictor's guesses cost."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unipred.arrays import Floats
+from unipred.checks import as_count, as_laws, as_symbols
+from unipred.sources import Source
+
+
+def accuracies(source: Source, k: int) -> Floats:
+    """Shape (k+1,): a_0 to a_k, the chances that the best guess from 0 to k symbols is right.
+
+    They rise to the accuracy of the source. All words of length k + 1 are listed, so there may be
+    at most 2**24 of them.
+
+    >>> from unipred import Markov
+    >>> accuracies(Markov([[0.9, 0.1], [0.3, 0.7]]), 2).round(6).tolist()
+    [0.75, 0.85, 0.85]
+    """
+    k = as_count(k, "k")
+    words = source.word_probabilities(k + 1)
+    chances = np.empty(k + 1)
+    for memory in range(k, -1, -1):
+        joint = words.reshape(-1, source.alphabet_size)
+        chances[memory] = joint.max(axis=1).sum()
+        words = joint.sum(axis=1)
+    return chances
+
+
+def excess_errors(laws: ArrayLike, guesses: ArrayLike) -> Floats:
+    """For each row of ``laws``, how much likelier its guess is to be wrong than the best guess.
+
+    ``laws`` is a table such as ``conditionals`` returns, and ``guesses`` has one symbol for each
+    row. A guess that ties with the best has excess 0.
+
+    >>> excess_errors([[0.75, 0.25], [0.75, 0.25], [0.5, 0.5]], [0, 1, 1]).tolist()
+    [0.0, 0.5, 0.0]
+    """
+    table = as_laws(laws, "laws")
+    if table.ndim != 2:
+        raise ValueError(f"laws must be a table of one law a row, not of shape {table.shape}")
+    symbols = as_symbols(guesses, table.shape[1])
+    if len(symbols) != len(table):
+        raise ValueError(f"there are {len(table)} laws but {len(symbols)} guesses")
+    # numpy reduces a short last axis slowly.
+    best: Floats = np.ascontiguousarray(table.T).max(axis=0)
+    return best - table[np.arange(len(table)), symbols]
+
+
+def pinsker_bound(bits: ArrayLike) -> Any:
+    """The bound sqrt(2 ln 2 * bits) on the L1 distance between laws with this divergence.
+
+    A number gives a float, and an array an array. An infinite divergence gives ``inf``.
+
+    >>> round(pinsker_bound(0.5), 4)
+    0.8326
+    """
+    values = np.asarray(bits, dtype=np.float64)
+    if not (values >= 0).all():
+        raise ValueError(f"a divergence must be at least 0, not {values.min()}")
+    bounds = np.sqrt(2 * np.log(2) * values)
+    return bounds if bounds.ndim else float(bounds)
