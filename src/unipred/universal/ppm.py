@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_count, as_symbols
+from unipred.measure import TIE_TOLERANCE
 from unipred.universal.all_orders import Observer, mix_all_orders
 from unipred.universal.contexts import Keys, context_groups, count_matches, in_time_order
 from unipred.universal.counting_measure import CountingMeasure
@@ -25,7 +26,7 @@ class Analysis:
 
     ``surprisal`` has shape (n,). ``predictions`` and ``favoured_order`` have shape (n+1,), with
     entry i for the prefix of length i. The favoured order is the single order of greatest
-    posterior weight.
+    posterior weight, the lowest if there are several.
 
     >>> PPM(2).analyse([0, 1] * 10).predictions[-4:].tolist()
     [1, 0, 1, 0]
@@ -84,7 +85,7 @@ class PPM(CountingMeasure):
             reach = len(share)
             order, part = stage.favourite(reach)
             old, new = heaviest[:reach] * rest, share * part
-            np.copyto(favoured[:reach], order, where=new > old)
+            np.copyto(favoured[:reach], order, where=new * (1 - TIE_TOLERANCE) > old)
             np.maximum(old, new, out=heaviest[:reach])
 
         chances = self._mix(symbols, work, [partial(_add_laws, tally), follow_favourite])

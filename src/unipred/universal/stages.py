@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unipred.arrays import Bools, Floats, Ints
+from unipred.measure import most_probable
 from unipred.universal.contexts import Counts, Groups, Indices, Keys, count_matches, in_time_order
 from unipred.universal.tallies import Tally
 from unipred.universal.weights import order_weight
@@ -141,7 +142,7 @@ class Run:
     def favourite(self, reach: int) -> tuple[Ints | int, Floats | float]:
         """For each of the first ``reach`` rows, the heaviest order and its part of the weight."""
         columns = self.rows.searchsorted(np.arange(reach, dtype=np.intp))
-        best = self.order + self._posterior.argmax(axis=0).astype(np.int64)
+        best = self.order + most_probable(self._posterior.T)
         return best[columns], self._posterior.max(axis=0)[columns]
 
     def _on_whole_sequence(self, groups: Groups) -> Groups:
