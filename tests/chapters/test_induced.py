@@ -8,11 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.book.contents import code_cells
 from unipred.distortions import reluctant_bits, tempered
 from unipred.information import divergence, l1_distance
 from unipred.labs import induced as labs
-from unipred.labs.common import EXAMPLES, coin
+from unipred.labs.common import ERGODIC, EXAMPLES, coin
 from unipred.labs.induced.paths import SOURCES
 from unipred.labs.induced.simplex import divergence_ball
 from unipred.measure import most_probable
@@ -109,17 +108,16 @@ def test_the_midway_measure_and_its_inequality_on_all_words(key, reluctant):
     assert total == pytest.approx(1)
 
 
-def test_the_score_decides_every_short_history_as_the_library_does():
-    namespace = {}
-    for cell in code_cells("induced"):
-        if cell.id in {"imports", "exact-ppm-guess"}:
-            exec(cell.source, namespace)
-    score = namespace["score"]
-    for length in range(8):
-        for word in product([0, 1], repeat=length):
-            assert PPM(2).predict(word)[-1] == (score((*word, 1)) > score((*word, 0)))
-            chance = 2.0**-length + 6 / math.pi**2 * score(word)
-            assert chance == pytest.approx(2 ** -PPM(2).code_length(word))
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_ppm_nears_both_floors_on_every_example(seed):
+    wasted = {}
+    for name in ERGODIC:
+        example = EXAMPLES[name]
+        x = example.source.sample(50_000, seed=seed)
+        found = PPM(2).analyse(x)
+        assert np.mean(found.predictions[:-1] != x) == pytest.approx(1 - example.accuracy, abs=0.01)
+        wasted[name] = found.surprisal.mean() - example.entropy_rate
+    assert max(wasted, key=wasted.get) == "even"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

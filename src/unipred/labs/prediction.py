@@ -100,13 +100,13 @@ def predictors_and_floor(source: str, k: int, n: int, seed: int) -> Figure:
         Points(k, rates["majority"][-1], label="the vote, on this path", size=10),
     ]
     y = Axis("error rate", limits=(0, 0.8))
-    ends = ", ".join(f"{words.lower()} {rates[key][-1]:.3f}" for key, words in PREDICTORS.items())
+    ends = " ".join(f"{words}: {rates[key][-1]:.3f}." for key, words in PREDICTORS.items())
     return Figure(
         Panel([*race, floor], length_axis(shortest=10), y),
         Panel(by_memory, Axis("memory k (symbols)", limits=(0, LONGEST_MEMORY)), y),
         caption="A predictor may dip below the floor by luck, but none stays there. The second "
         "panel shows the best that each length of memory allows.",
-        note=f"Floor {1 - example.accuracy:.3f}. At n = {n:,}: {ends}.",
+        note=f"Error rates at n = {n:,}, against a floor of {1 - example.accuracy:.3f}. {ends}",
         alt="On the left, four error rates settle on or above a level line. On the right, a row "
         "of dots steps down to that line as the memory grows.",
     )

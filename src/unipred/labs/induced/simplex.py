@@ -77,8 +77,8 @@ def _triangle(p: Floats, q: Floats, bits: float) -> Panel:
         Line(*hexagon.T, label="Pinsker's bound", role="bound"),
         Points(p_x, p_y, role="truth"),
         Points(q_x, q_y),
-        Label(p_x - 0.03, p_y, "p", "end", role="truth"),
-        Label(q_x + 0.03, q_y, "q", "start"),
+        Label(p_x - 0.02, p_y + 0.05, "p", "end", role="truth"),
+        Label(q_x + 0.02, q_y + 0.05, "q", "start"),
         Label([0, 1, 0.5], [-0.06, -0.06, 0.92], ["0", "1", "2"], role="muted"),
     ]
     x, y = Axis("", limits=(-0.08, 1.08), ticks={}), Axis("", limits=(-0.15, 1.01), ticks={})
