@@ -106,7 +106,7 @@ def test_a_fair_coin_usually_favours_the_high_orders():
 @seeds
 def test_rotation(seed):
     short, long = (labs.ppm_rotation(n=n, seed=seed) for n in (5_000, 20_000))
-    for label, growth in [("order 4", 4), ("mixture", 2)]:
+    for label, growth in [("order 2", 4), ("mixture", 2)]:
         assert heights(long, label)[-1] / heights(short, label)[-1] == pytest.approx(growth, 0.1)
     mixed = heights(long, "mixture")[-1]
     assert 0.5 < mixed / math.sqrt(20_000 * math.log2(20_000)) < 2

@@ -44,7 +44,7 @@ def ppm_orders(source: str, order: int, n: int, seed: int) -> Figure:
     single = np.array([running_mean(PPM(2, k).surprisal(x), lengths) for k in range(SHOWN)])
     mixed = running_mean(PPM(2).surprisal(x), lengths)
     limits = example.source.conditional_entropies(SHOWN - 1)
-    rate = Axis("code length (bits per symbol)", limits=(0.4, 1.2))
+    rate = Axis("code length (bits per symbol)", limits=(0.2, 1.2))
     over_time = [
         Rule(y=example.entropy_rate, label="h"),
         Rule(y=limits[order], label="hₖ", role="bound"),
@@ -106,7 +106,7 @@ def ppm_posterior(source: str, n: int, seed: int) -> Figure:
 @lab(
     "No fixed order is enough",
     angle=Choice("Angle, in turns", ANGLES, "golden"),
-    order=Slider("Order k", (0, 1, 2, 4, 8, 16, 32, 64), default=4),
+    order=Slider("Order k", (0, 1, 2, 4, 8, 16, 32, 64), default=2),
     n=length_slider(default=5_000, longest=ROTATION_LONGEST),
     seed=Seed(),
 )
