@@ -137,6 +137,21 @@ def test_one_cut_shrinks_a_window():
         assert 0 < cut <= window * event + delta
 
 
+@pytest.mark.parametrize("key", ["markov", "hidden", "even", "rotation"])
+def test_one_cut_with_a_likely_event_that_looks_into_the_past(key):
+    # C is a 0 at time 0, and A is anything but 11 at times -1 and 0. Entry j of x is time j - 1.
+    source = EXAMPLES[key].source
+    window, event = source.word_probabilities(1)[0], 1 - source.word_probabilities(2)[3]
+    for n in (1, 5, 10):
+        x = np.array(list(product((0, 1), repeat=n + 1)))
+        chances, shares = source.word_probabilities(n + 1), (x[:, 1:] == 0).mean(axis=1)
+        stays = (x[:, :-1] & x[:, 1:]) == 0
+        cut = chances @ ((x[:, 1] == 0) & stays.all(axis=1))
+        averaged = chances @ (shares * stays[:, -1])
+        assert cut <= averaged + 1e-12
+        assert averaged <= window * event + chances @ np.abs(shares - window)
+
+
 @pytest.mark.parametrize("p", [0.55, 0.7, 0.95])
 def test_a_biased_word_gives_the_rival_an_exponential_lead(p):
     c = 2 * p**p * (1 - p) ** (1 - p)

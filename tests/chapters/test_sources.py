@@ -137,3 +137,27 @@ def test_the_maximal_inequality_in_the_proof_of_levys_law():
         largest = np.maximum(largest, np.tile(joint / last, 2 ** (8 - k)))
     for level in (0.05, 0.2, 0.6):
         assert 0 < level * words[largest > level].sum() <= words @ error
+
+
+def test_the_rotation_and_the_mixture_sometimes_need_a_longer_past():
+    for source in ["rotation", "mixture"]:
+        figures = (labs.lengthening_past(source=source, seed=seed) for seed in range(200))
+        assert any(curve(figure, 1)[-1] > 0.05 for figure in figures)
+
+
+@every_seed
+def test_the_step_between_records_in_the_proof_of_birkhoffs_theorem(seed):
+    payments = np.random.default_rng(seed).random(200) - 0.55
+    records, shifted = (np.maximum.accumulate(f.cumsum()) for f in (payments, payments[1:]))
+    shortfall = np.maximum(0, -shifted)
+    assert records[1:] - shifted == pytest.approx(payments[0] + shortfall)
+    assert (shortfall <= abs(payments[1])).all()
+
+
+@pytest.mark.parametrize("m", range(8))
+def test_the_counterexample_to_breimans_theorem_finds_its_zeros(m):
+    # The exact chance of each length of the current run of 0s, with no run of m + 1 so far.
+    runs = np.eye(m + 1)[0]
+    for _ in range(3 * 4**m + m):
+        runs = np.append(runs.sum(), runs[:-1]) / 2
+    assert runs.sum() <= np.exp(-(2 ** (m - 1)) / (m + 1))

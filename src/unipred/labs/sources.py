@@ -104,11 +104,11 @@ def time_averages(fresh: float, spread: float, n: int, seed: int) -> Figure:
         ranges.append(f"{shares[:, -1].min():.3f} to {shares[:, -1].max():.3f}")
     return Figure(
         *panels,
-        caption="Every path settles. On an ergodic source they must all settle on P(1).",
+        caption="Given time, the paths settle. On an ergodic source they settle together, on P(1).",
         note=f"At n = {n:,} the chain's shares run from {ranges[0]}, and the mixture's from "
         f"{ranges[1]}.",
-        alt="Two bundles of jagged curves. The chain's gather on one level line, and the "
-        "mixture's split into a bundle above it and a bundle below.",
+        alt="Two panels of jagged curves round a level line. Those of an ergodic source gather "
+        "on the line in time, and the others keep to levels above and below it.",
     )
 
 
@@ -164,7 +164,7 @@ def lengthening_past(source: str, flip: float, noise: float, k: int, seed: int) 
             title="Distance from the dashed line",
         ),
         caption="The present stays fixed while the known past grows to the left. The forecast "
-        "settles, though not every symbol brings it closer.",
+        "settles in the end, but a symbol need not bring it closer.",
         note=f"With k = {k} the forecast is {forecasts[-1]:.4f}. With {WHOLE_PAST:,} symbols it is "
         f"{limit:.4f}.",
         alt="A curve that swings near time 0 and flattens on to a dashed line further back, and "
