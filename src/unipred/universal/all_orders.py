@@ -97,7 +97,8 @@ class _Mixture:
         self._observers = observers
         self._shares = np.empty((2, size if observers else 0))
         # Looked up, not computed afresh: in WebAssembly a logarithm is slow.
-        self._logs = np.log(np.arange(1, size + alphabet_size, dtype=np.float64))
+        self._logs = np.arange(1, size + alphabet_size, dtype=np.float64)
+        np.log(self._logs, out=self._logs)
 
     def add(self, stage: Stage | Run) -> None:
         """Mix in a stage wherever it matters."""

@@ -68,6 +68,10 @@ class Groups:
     def __len__(self) -> int:
         return len(self.positions)
 
+    def is_one_large_group(self) -> bool:
+        """Whether this is a single group, too large for the cache."""
+        return len(self) > _PIECE and bool(self.labels[0] == self.labels[-1])
+
     def first(self) -> Bools:
         """Whether each member opens its group."""
         first = np.empty(len(self), dtype=np.bool_)
@@ -87,7 +91,10 @@ class Groups:
         """The same groups, in pieces that are not empty and fit the cache if whole groups can."""
         if len(self) < 2 * _PIECE:
             return [self] if len(self) else []
-        cuts = sorted({*self.labels.searchsorted(self.labels[::_PIECE]).tolist(), len(self)})
+        starts = self.labels.searchsorted(self.labels[::_PIECE], side="left")
+        stops = self.labels.searchsorted(self.labels[::_PIECE], side="right")
+        # A large group becomes a piece of its own.
+        cuts = sorted({*starts.tolist(), *stops[stops - starts > _PIECE].tolist(), len(self)})
         return [Groups(self.positions[a:b], self.labels[a:b]) for a, b in pairwise(cuts)]
 
     def split(self, keys: Keys) -> "Groups":
@@ -107,8 +114,10 @@ class Groups:
 
     def repeated(self, before: int) -> "Groups":
         """The members that lie before the position ``before`` and are not alone in their group."""
-        first = self.first()
-        keep = ~first
+        if self.is_one_large_group():
+            count = self.positions.searchsorted(before)
+            return Groups(self.positions[:count], self.labels[:count])
+        keep = ~self.first()
         keep[:-1] |= keep[1:]
         keep &= self.positions < before
         return self.where(keep)
@@ -116,10 +125,31 @@ class Groups:
 
 def split_and_count(groups: Groups, symbols: Keys, matches: Counts) -> Groups:
     """Split ``groups`` by the symbol at each position, and write the new ranks into ``matches``."""
+    if groups.is_one_large_group() and symbols.itemsize == 1:
+        return _split_large_group(groups.positions, symbols, matches)
     pairs = groups.split(symbols.take(groups.positions))
     # A fresh split labels each group with the index at which it starts.
     matches[pairs.positions] = np.arange(len(pairs), dtype=np.int32) - pairs.labels
     return pairs
+
+
+def _split_large_group(positions: Indices, symbols: Keys, matches: Counts) -> Groups:
+    """A counting sort, one stretch of time after another, so that the work stays in the cache."""
+    values = np.arange(int(np.iinfo(symbols.dtype).max) + 1, dtype=symbols.dtype)
+    sizes = np.zeros(len(values), dtype=np.intp)
+    parts: list[list[Indices]] = [[] for _ in values]
+    for start in range(0, len(positions), _PIECE):
+        stretch = positions[start : start + _PIECE]
+        keys = symbols.take(stretch)
+        order = _stable_order(keys)
+        stretch, stops = stretch.take(order), keys.take(order).searchsorted(values, side="right")
+        counts = np.diff(stops, prepend=0)
+        sizes += counts
+        matches[stretch] = np.arange(len(stretch)) + (sizes - stops).repeat(counts)
+        for symbol in counts.nonzero()[0].tolist():
+            parts[symbol].append(stretch[stops[symbol] - counts[symbol] : stops[symbol]])
+    joined = np.concatenate([stretch for part in parts for stretch in part])
+    return Groups(joined, values.astype(np.int32).repeat(sizes))
 
 
 def count_matches(groups: Groups, symbols: Keys) -> Counts:

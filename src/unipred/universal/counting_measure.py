@@ -43,7 +43,7 @@ class CountingMeasure(Measure):
 
     def _start(self, x: Ints) -> tuple[Keys, Work]:
         # One more symbol, of any value, makes a row for the law that follows the whole of x.
-        symbols = narrowed(np.append(x, 0), self.alphabet_size)
+        symbols = np.pad(narrowed(x, self.alphabet_size), (0, 1))
         return symbols, Work(type(self).__name__, self.work_limit)
 
     def _surprisal(self, x: Ints) -> Floats:
@@ -51,7 +51,9 @@ class CountingMeasure(Measure):
 
     @staticmethod
     def _bits(chances: Floats) -> Floats:
-        return 0.0 - np.log2(np.minimum(chances[:-1], 1))
+        """The surprisals, written over ``chances``."""
+        bits = np.minimum(chances[:-1], 1, out=chances[:-1])
+        return np.subtract(0, np.log2(bits, out=bits), out=bits)
 
     def _conditionals(self, x: Ints) -> Floats:
         if (len(x) + 1) * self.alphabet_size > MAX_TABLE_CELLS:

@@ -53,9 +53,11 @@ class Ladder:
         self._seen, self._matches = self._matches, self._seen
         self._pieces = []
         while self._pairs:
-            groups = self._pairs.pop().repeated(size - 1)
-            np.add(groups.positions, 1, out=groups.positions)
-            self._pieces += groups.pieces()
+            for piece in self._pairs.pop().pieces():
+                groups = piece.repeated(size - 1)
+                np.add(groups.positions, 1, out=groups.positions)
+                if len(groups):
+                    self._pieces.append(groups)
 
     def jump(self, order: int, groups: Groups) -> None:
         """Go up to an order whose groups are known."""
