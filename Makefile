@@ -1,5 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
+# `make lab ARGS="--port 9000"` passes options to JupyterLab.
+ARGS ?=
 # `make book SOLUTIONS=no` leaves the solutions out.
 export SOLUTIONS ?= yes
 # Notebook kernels are started as "python", which must be this one.
@@ -15,7 +17,7 @@ serve: book
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
 lab: .venv/.installed
-	$(BIN)/jupyter lab book/intro.ipynb
+	$(BIN)/python -m unipred.launcher book $(ARGS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
@@ -25,7 +27,7 @@ lint: .venv/.installed
 # The tests run two at a time, so numpy gets one thread each.
 test: export OPENBLAS_NUM_THREADS = 1
 test: .venv/.peers lint book
-	$(BIN)/pytest -n 2 --dist loadscope --nbval book
+	$(BIN)/pytest --nbval book
 	$(BIN)/pytest -n 2 --dist loadgroup --doctest-modules tests src
 
 bench: .venv/.peers book

@@ -25,5 +25,12 @@ parts:
       - file: book/data
   - caption: Reference
     chapters:
+      - file: book/map
+      - file: book/dependencies
+      - file: book/departures
       - file: book/notation
+      - file: book/glossary
+      - file: book/library
+      - file: book/lecturers
       - file: book/bibliography
+      - file: genindex

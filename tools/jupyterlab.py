@@ -37,9 +37,12 @@ def jupyterlab(folder: Path) -> Iterator[str]:
             "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
         }
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
-        options += ["--LabApp.extension_manager=readonly", "--log-level=ERROR"]
-        command = [sys.executable, "-m", "jupyterlab", *options]
-        with subprocess.Popen(command, cwd=folder, env=environment) as server:
+        options += ["--LabApp.extension_manager=readonly"]
+        command = [sys.executable, "-m", "unipred.launcher", str(folder), *options]
+        with (
+            (home / "log").open("w") as log,
+            subprocess.Popen(command, env=environment, stderr=log) as server,
+        ):
             try:
                 yield f"{_address(home, server)}lab/tree/{{}}?reset&token={token}"
             finally:
@@ -68,4 +71,4 @@ def _address(home: Path, server: "subprocess.Popen[bytes]") -> str:
         for path in home.glob("jpserver-*.json"):
             if content := path.read_text():
                 return str(json.loads(content)["url"])
-    raise RuntimeError("JupyterLab did not start")
+    raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")

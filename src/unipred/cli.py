@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from unipred.launcher import launch
 from unipred.working_copy import Outcome, book_files, copy_files, new_edition_name
 
 LAB_MODULES = ("jupyterlab", "jupyterlab_myst", "ipywidgets", "matplotlib")
-FIRST_PAGE = "intro.ipynb"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -29,7 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"unipred: cannot copy the book into {folder}: {error}")
     print(_describe(outcomes, folder), flush=True)
     if not options.no_launch:
-        _launch(folder, words[cut + 1 :])
+        launch(folder, words[cut + 1 :])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -75,13 +75,3 @@ def _describe(outcomes: dict[str, Outcome], folder: Path) -> str:
                 "Rename one and run this again to get the book's version."
             )
     return "\n".join(lines)
-
-
-def _launch(folder: Path, jupyter_arguments: list[str]) -> None:
-    from jupyterlab.labapp import LabApp
-
-    os.chdir(folder)
-    settings = [f"--ServerApp.root_dir={folder}"]
-    if (folder / FIRST_PAGE).exists():
-        settings.append(f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}")
-    LabApp.launch_instance(argv=[*settings, *jupyter_arguments])

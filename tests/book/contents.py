@@ -1,12 +1,10 @@
 """What the book holds, found afresh so that new chapters and labs are tested by themselves."""
 
-import itertools
 from pathlib import Path
 
 import nbformat
 import pytest
 
-from unipred.display import Choice, Slider
 from unipred.labs import all_labs
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -36,28 +34,3 @@ def prose(name):
 def labs_of(name):
     cells = [cell for cell in code_cells(name) if "lab" in tags(cell)]
     return [LABS[cell.source.rpartition(".")[2].replace("_", "-")] for cell in cells]
-
-
-def revealing(control):
-    """Values of the other controls at which this one is shown."""
-    return {name: allowed[0] for name, allowed in control.only.items()}
-
-
-def single_extremes(lab):
-    """Each control at each of its extremes, with the others at their defaults."""
-    return [
-        revealing(control) | {name: value}
-        for name, control in lab.controls.items()
-        for value in control.extremes()
-    ]
-
-
-def corners(lab):
-    """Every combination of the extremes of the sliders and choices that are shown."""
-    axes = {n: c.extremes() for n, c in lab.controls.items() if isinstance(c, Slider | Choice)}
-    combinations = (dict(zip(axes, at, strict=True)) for at in itertools.product(*axes.values()))
-    shown = (
-        tuple((name, value) for name, value in values.items() if lab.controls[name].applies(values))
-        for values in combinations
-    )
-    return [dict(items) for items in dict.fromkeys(shown)]

@@ -3,15 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.book.contents import (
-    LABS,
-    NOTEBOOKS,
-    corners,
-    every_lab,
-    labs_of,
-    revealing,
-    single_extremes,
-)
+from tests.book.contents import LABS, NOTEBOOKS, every_lab, labs_of
+from tools.settings import corners, revealing, single_extremes
 from unipred.display import Figure, Slider
 from unipred.display.markup import answer_html
 from unipred.display.mpl import still_png

@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.book.contents import every_notebook, labs_of, revealing
+from tests.book.contents import every_notebook, labs_of
 from tests.browser.driving import expect_answer, lab_box, picture, press, set_control
+from tools.settings import revealing
 from unipred.display import File, KeyPad, Upload
 from unipred.display.markup import answer_html
 

@@ -1,9 +1,10 @@
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.book.contents import LABS, ROOT, labs_of
+from tests.book.contents import LABS, NOTEBOOKS, ROOT, every_notebook, labs_of
 from tests.browser.driving import press
 from tools.jupyterlab import jupyterlab, run_all
 
@@ -44,9 +45,40 @@ def test_a_widget_redraws(page, notebook_url):
     expect(box).to_contain_text(lab(n=lab.controls["n"].values[-1]).note)
 
 
-def test_a_chapter_shows_its_labs_and_no_raw_markup(page, notebook_url):
-    run_all(page, notebook_url("smb.ipynb"))
-    expect(page.locator(".up-lab")).to_have_count(len(labs_of("smb")))
-    text = page.locator(".jp-Notebook").inner_text()
-    assert "Theorem" in text
-    assert not [raw for raw in (":::", "{prf:", "Unknown Directive", "Traceback") if raw in text]
+@every_notebook
+def test_a_notebook_shows_its_labs_and_no_raw_markup(page, notebook_url, name):
+    run_all(page, notebook_url(f"{name}.ipynb"))
+    expect(page.locator(".up-lab")).to_have_count(len(labs_of(name)))
+    prose_cells = [cell for cell in NOTEBOOKS[name].cells if cell.cell_type == "markdown"]
+    rendered = page.locator(".jp-MarkdownOutput").filter(has_text=re.compile(r"\w"))
+    expect(rendered).to_have_count(len(prose_cells))
+    text = "\n".join(rendered.all_inner_texts())
+    assert not re.findall(r".{0,40}(?::::|\{prf:|\{eq\}|Unknown Directive|\$|\\[a-z]).{0,40}", text)
+    expect(page.locator(".katex-error, .jp-RenderedText[data-mime-type$=stderr]")).to_have_count(0)
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+def test_a_link_to_the_bibliography_opens_it_rendered(page, notebook_url):
+    run_all(page, notebook_url("intro.ipynb"))
+    page.get_by_text("Dębowski and Steifer").first.click()
+    expect(page.locator(".jp-MarkdownViewer")).to_contain_text("A sandwich proof")
+
+
+def test_the_readers_file_and_keys_reach_their_labs(page, notebook_url):
+    run_all(page, notebook_url("data.ipynb"))
+    own = page.locator(".up-lab", has_text=LABS["own-data"].title)
+    for content, words in [
+        (b"abracadabra" * 9, "Read 99 symbols from the file mine.txt"),
+        (bytes(12_000_000), "more than the limit"),
+    ]:
+        with page.expect_file_chooser() as chooser:
+            own.get_by_role("button", name="open a file").click()
+        chooser.value.set_files({"name": "mine.txt", "mimeType": "text/plain", "buffer": content})
+        expect(own).to_contain_text(words)
+    press(own, "Close file")
+    expect(own).to_contain_text("from the box")
+    game = LABS["guessing-game"]
+    box = page.locator(".up-lab", has_text=game.title)
+    for key in "011":
+        press(box, key)
+    expect(box).to_contain_text(game(keys="011").note)

@@ -6,8 +6,9 @@ import pickle
 
 import pytest
 
-from tests.book.contents import LABS, code_cells, every_lab, every_notebook, single_extremes, tags
+from tests.book.contents import LABS, code_cells, every_lab, every_notebook, tags
 from tools.pyodide import run_in_pyodide
+from tools.settings import single_extremes
 
 SCRIPT = """
 import base64, json, pickle

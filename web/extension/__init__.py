@@ -7,7 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
 
 from unipred.display.notebook import SITE_VARIABLE
-from web.extension import assets, formulas, notebooks, references
+from web.extension import assets, formulas, generated, notebooks, references
 
 
 def _wants_solutions() -> bool:
@@ -22,6 +22,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("unipred_solutions", _wants_solutions(), "env")
     app.connect("builder-inited", assets.write_assets)
     app.connect("env-before-read-docs", notebooks.forget_search_index)
+    app.connect("source-read", generated.fill_in)
     app.connect("source-read", notebooks.read_published)
     app.connect("doctree-read", notebooks.mark_cells)
     # Before Sphinx's own collectors, which read the index entries.

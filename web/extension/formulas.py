@@ -13,10 +13,11 @@ from web.extension.assets import folder
 from web.extension.toolchain import NODE_MODULES, node
 
 FONTS = NODE_MODULES / "mathjax/es5/output/chtml/fonts/woff-v2"
-# What Sphinx's MathJax renderer writes, up to the closing tag.
+# What Sphinx's MathJax renderer writes.
 FORMULA = re.compile(
     r'(?P<start><(?:span|div) class="math [^>]*>\s*(?:<span class="eqno">.*?</span>)?)'
     r"\\(?P<bracket>[(\[])(?P<tex>[^<]*)\\[)\]]"
+    r"(?:</span>(?P<punctuation>[.,;:?!)]+))?"
 )
 
 
@@ -35,8 +36,11 @@ def typeset(app: Sphinx, failure: Exception | None) -> None:
 
     def replacement(found: re.Match[str]) -> str:
         markup = rendered[_formula(found)]
-        is_display = found["bracket"] == "["
-        return found["start"] + (f'<div class="up-scroll">{markup}</div>' if is_display else markup)
+        if found["bracket"] == "[":
+            return f'{found["start"]}<div class="up-scroll">{markup}</div>'
+        # Punctuation moves inside the formula's box, so that it cannot start a line.
+        ending = f"{found['punctuation']}</span>" if found["punctuation"] else ""
+        return found["start"] + markup + ending
 
     for path, text in pages.items():
         path.write_text(FORMULA.sub(replacement, text), encoding="utf-8")

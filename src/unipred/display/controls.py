@@ -172,7 +172,7 @@ class File(Control):
     """A button that opens a file of at most ``limit`` bytes. Its value is an Upload, or None."""
 
     label: str
-    limit: int = 20_000_000
+    limit: int = 10_000_000
     default: None = None
     in_links: ClassVar[bool] = False
 

@@ -44,8 +44,10 @@ def thin(values: ArrayLike, count: int = 150, log: bool = True) -> tuple[Ints, F
     spacing = np.geomspace if log else np.linspace
     edges = np.unique(np.rint(spacing(1, n + 1, count + 1)).astype(np.int64)) - 1
     kept = {0, n - 1}
+    # On a level stretch, rounding noise would pick different points on different processors.
+    coarse = curve.astype(np.float32)
     for start, stop in zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True):
-        stretch = curve[start:stop]
+        stretch = coarse[start:stop]
         kept |= {start + int(stretch.argmin()), start + int(stretch.argmax())}
     positions = np.array(sorted(kept), dtype=np.int64)
     return positions + 1, curve[positions]

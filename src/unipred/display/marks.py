@@ -80,7 +80,7 @@ class Line(_Located):
         gaps = np.full((len(x), 1), np.nan)
         x, y = np.hstack([x, gaps]).ravel(), np.hstack([y, gaps]).ravel()
         if self.faint:
-            return Stroke(self.role, x, y, self.dash or "solid", width=1, opacity=0.5)
+            return Stroke(self.role, x, y, self.dash or "solid", width=1, opacity=0.65)
         return Stroke(self.role, x, y, self.dash or STYLES[self.role].dash, width=2, opacity=1)
 
 

@@ -53,18 +53,14 @@ def answer_html(answer: Answer) -> str:
 def lab_html(lab: Lab, answer: Answer) -> str:
     """A lab with its controls at their defaults, showing ``answer``."""
     specs = {name: _spec(control) for name, control in lab.controls.items()}
-    rows = "".join(
-        f'<div class="up-control up-{specs[name]["kind"]}" data-control="{name}"'
-        f"{'' if control.applies(lab.defaults) else ' hidden'}>"
-        f"{_control_html(f'{lab.name}--{name}', name, control)}</div>"
-        for name, control in lab.controls.items()
-        if not isinstance(control, Seed)
-    )
-    buttons = [
-        _button("seed", control.label, f'data-control="{name}"')
-        for name, control in lab.controls.items()
-        if isinstance(control, Seed)
-    ]
+    rows, buttons = "", []
+    for name, control in lab.controls.items():
+        marker = f'data-control="{name}"{"" if control.applies(lab.defaults) else " hidden"}'
+        if isinstance(control, Seed):
+            buttons.append(_button("seed", control.label, marker))
+        else:
+            inside = _control_html(f"{lab.name}--{name}", name, control)
+            rows += f'<div class="up-control up-{specs[name]["kind"]}" {marker}>{inside}</div>'
     buttons += [_button("reset", "Reset"), _button("link", "Copy link"), _button("svg", "Save SVG")]
     return (
         f'<div class="up-lab" id="lab-{lab.name}" data-lab="{lab.name}" '

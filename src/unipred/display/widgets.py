@@ -28,7 +28,8 @@ PLAY_MILLISECONDS = 5000
 _STYLE = """<style>
 .up-lab { border: 1px solid var(--jp-border-color2); border-radius: 6px; padding: 8px 12px; }
 .up-lab .widget-html-content { line-height: 1.45; }
-.up-lab .widget-label { white-space: normal; line-height: 1.2; align-self: center; }
+.up-lab .widget-inline-hbox { align-items: center; }
+.up-lab .widget-inline-hbox .widget-label { white-space: normal; line-height: 1.2; height: auto; }
 .up-lab p { margin: 4px 0; max-width: 780px; white-space: pre-wrap; overflow-wrap: anywhere; }
 .up-lab .up-caption { color: var(--jp-content-font-color2); }
 .up-panel { background: #fff; }

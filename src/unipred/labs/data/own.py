@@ -28,7 +28,7 @@ _VISIBLE = {" ": "␣", "\n": "↵", "\t": "⇥"}
 @lab(
     "Your own sequence",
     text=Text("Paste here", default=_EXAMPLE, rows=5, limit=10_000_000),
-    file=File("Or open a file"),
+    file=File("Or open a file (up to 10 MB)"),
     kind=Choice("Read as", _KINDS, default="text"),
     column=Text("Column (heading or number)", default="", limit=200, only={"kind": ["values"]}),
     first_line=Choice("The first line is", _FIRST_LINE, "unsure", only={"kind": ["values"]}),

@@ -1,0 +1,1 @@
+"""Timings of the library beside its peers, and of every lab in both front ends."""

@@ -1,0 +1,25 @@
+"""Opening a folder of chapters in JupyterLab."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+FIRST_PAGE = "intro.ipynb"
+# Past this size, 10 MiB by default, the server drops an upload without a word.
+LARGEST_MESSAGE = 2**30
+
+
+def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
+    """Run JupyterLab in ``folder`` until it is stopped."""
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(folder)
+    settings = [
+        f"--ServerApp.root_dir={Path.cwd()}",
+        f"--ServerApp.tornado_settings={{'websocket_max_message_size': {LARGEST_MESSAGE}}}",
+        # There, overrides.json makes a link to a Markdown page open it rendered.
+        f"--LabApp.app_settings_dir={Path(__file__).parent}",
+    ]
+    if Path(FIRST_PAGE).exists():
+        settings.append(f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}")
+    LabApp.launch_instance(argv=[*settings, *jupyter_arguments])
