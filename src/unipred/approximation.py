@@ -18,6 +18,8 @@ def markov_approximation(source: Source, k: int) -> Markov:
     >>> markov_approximation(Rotation("golden"), 1).transition.round(3).tolist()
     [[0.0, 1.0], [0.618, 0.382]]
     """
+    if not isinstance(source, Source):
+        raise ValueError(f"source must be a stationary Source, not {type(source).__name__}")
     size = source.alphabet_size
     if size ** min(as_count(k, "k"), MAX_STATES) > MAX_STATES:
         raise ValueError(f"order {k} has {size}**{k} contexts, and the limit is {MAX_STATES}")

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from numbers import Real
 from typing import Literal
 
 import numpy as np
@@ -72,8 +73,8 @@ def crossing_probabilities(p: float, rival: float | Literal["learner"], c: float
     [0.0, 0.0, 0.25, 0.25, 0.25, 0.3125]
     """
     p, n = _as_chance(p, "p"), _as_length(n, MOST_CROSSING_STEPS)
-    if math.isnan(c):
-        raise ValueError("c must be a number of bits, not NaN")
+    if not _is_number(c):
+        raise ValueError(f"c must be a number of bits, not {c!r}")
     gains_after = _lattice_gains(p, rival, n)
     # waiting[j]: the chance of j ones so far, with the level not yet reached.
     waiting, first_crossings = np.zeros(n + 2), np.zeros(n + 1)
@@ -146,7 +147,7 @@ def azuma_radius(delta: float, v: ArrayLike) -> Floats:
     >>> round(float(azuma_radius(0.05, v=100)), 2)
     27.16
     """
-    if not 0 < delta <= 1:
+    if not (_is_number(delta) and 0 < delta <= 1):
         raise ValueError(f"delta must lie in (0, 1], not {delta!r}")
     return np.sqrt(2 * _as_non_negative(v, "v") * (math.log(2) - math.log(delta)))
 
@@ -159,7 +160,9 @@ def chebyshev_bound(t: ArrayLike, variance: ArrayLike) -> Floats:
     >>> float(chebyshev_bound(20, variance=100))
     0.25
     """
-    return _as_non_negative(variance, "variance") / _as_positive(t, "t") ** 2
+    distance = _as_positive(t, "t")
+    # Dividing twice, because the square of a tiny t is 0.
+    return _as_non_negative(variance, "variance") / distance / distance
 
 
 def _ln_factorials(n: int) -> Floats:
@@ -180,8 +183,12 @@ def _check_same_alphabet(source: Measure, other: Measure) -> None:
         raise ValueError(f"the two measures must share an alphabet, but have {sizes} symbols")
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not math.isnan(value)
+
+
 def _as_chance(value: float, name: str) -> float:
-    if not 0 <= value <= 1:
+    if not (_is_number(value) and 0 <= value <= 1):
         raise ValueError(f"{name} must be a probability from 0 to 1, not {value!r}")
     return float(value)
 

@@ -7,6 +7,7 @@ four transitions occurs. That sorts the 2^n strings into about n^2 classes of kn
 import math
 from dataclasses import dataclass
 from itertools import accumulate
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -136,7 +137,7 @@ class _Classes:
 
     def typical(self, epsilon: float) -> Bools:
         """Which entries of ``code_lengths`` are typical."""
-        if not 0 <= epsilon < math.inf:
+        if not (isinstance(epsilon, Real) and 0 <= epsilon < math.inf):
             raise ValueError(f"epsilon must be a finite number of at least 0, not {epsilon!r}")
         distance = np.abs(self.code_lengths - self.n * self.entropy_rate)
         return (distance <= self.n * (epsilon + _EDGE)) & (self.code_lengths < _IMPOSSIBLE)

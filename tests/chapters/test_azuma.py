@@ -96,3 +96,20 @@ def test_funnel_tube_and_trumpet(seed):
     assert np.abs(late(0.8)[:, -1]).max() > 10
     assert np.abs(late(0.5)).max() < 4
     assert np.ptp(late(0.5), axis=1).min() > 0.4
+
+
+def test_a_fair_path_or_two_strays_outside_for_a_while():
+    radii = azuma_radius(0.05, np.arange(1, 2001))
+    sums = np.abs([labs.walk_steps("fair", 2000, seed).cumsum(axis=1) for seed in SEEDS])
+    assert 1 <= (sums >= radii).any(axis=2).sum(axis=1).mean() <= 4
+
+
+def test_bits_that_grow_like_a_square_root_give_the_fatal_steps():
+    i = np.arange(10_000)
+    chances = 2 ** -np.sqrt(i) / 2
+    surprises = (np.log2(1 - chances) - np.log2(chances)) / 2
+    assert np.abs(surprises - np.sqrt(i + 1) / 2).max() <= 1 / 2
+
+
+def test_a_tail_that_underflows_is_not_called_zero():
+    assert labs.tail_bounds(p=0.01, epsilon=0.3, n=2000).note.startswith("Exact under 1e-300,")

@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import unipred as up
+from unipred.approximation import markov_approximation
 from unipred.display import grid
 from unipred.labs import barron as labs
 from unipred.labs.barron.codes import binary_interval
-from unipred.labs.common import binary_chain, coin
+from unipred.labs.common import EXAMPLES, binary_chain, coin
 from unipred.martingales import conditional_divergence, crossing_probabilities, gain
 
 SEEDS = range(6)
@@ -151,3 +152,14 @@ def test_the_learner_is_within_log_n_plus_1_of_every_coin(x, p):
     n, bits = len(x), up.PPM(2, order=0).code_length(x)
     assert bits == pytest.approx(math.log2((n + 1) * math.comb(n, sum(x))))
     assert bits <= coin(p).code_length(x) + math.log2(n + 1)
+
+
+@pytest.mark.parametrize("key", ["hidden", "even", "rotation"])
+@pytest.mark.parametrize("k", [1, 4])
+def test_a_chain_of_positive_fractions_comes_close_to_any_source(key, k):
+    source = EXAMPLES[key].source
+    counts = np.floor(100 * markov_approximation(source, k).transition) + 1
+    chain = up.Markov(counts / counts.sum(axis=1, keepdims=True))
+    assert 0 <= conditional_divergence(source, chain, k) <= math.log2(102 / 100)
+    rate = chain.code_length(source.sample(50_000)) / 50_000
+    assert rate == pytest.approx(source.conditional_entropies(k)[k], abs=0.03)

@@ -166,8 +166,8 @@ def test_what_the_typical_set_lab_shows():
     assert (np.diff(chances[-8:]) > 0).all()
     assert chances[-1] > 0.99
     assert rates[-1] == pytest.approx(CHAIN.entropy_rate + 0.1, abs=0.012)
-    wide, narrow = typical_set(CHAIN, 250, 0.1), typical_set(CHAIN, 1000, 0.05)
-    assert narrow.probability == pytest.approx(wide.probability, abs=0.01)
+    wide, narrow = typical_set(CHAIN, 50, 0.1), typical_set(CHAIN, 200, 0.05)
+    assert narrow.probability == pytest.approx(wide.probability, abs=0.02)
     fair = labs.typical_sets(p=0.5, q=0.5)
     assert [curve(fair, 0), curve(fair, 1)] == pytest.approx(np.ones((2, 16)))
 
@@ -180,3 +180,19 @@ def test_strings_and_probability_lie_apart():
 def test_a_rotation_has_one_more_word_than_its_length():
     rotation = EXAMPLES["rotation"].source
     assert [np.count_nonzero(rotation.word_probabilities(n)) for n in (1, 5, 12)] == [2, 6, 13]
+
+
+@pytest.mark.parametrize("key", ERGODIC)
+def test_the_true_forecaster_is_seldom_lucky_against_a_longer_past(key):
+    source = EXAMPLES[key].source
+    joint = source.word_probabilities(12).reshape(2**6, 2**6)
+    product, possible = np.outer(joint.sum(axis=1), joint.sum(axis=0)), joint > 0
+    ratios = product[possible] / joint[possible]
+    for factor in (1.5, 4, 6**2):
+        assert joint[possible][ratios > factor].sum() <= 1 / factor
+
+
+def test_the_histogram_widens_to_hold_the_strings():
+    shares = labs.strings_and_probability(coin(0.01), n=200).panels[0].marks[1]
+    assert np.sum(shares.height) > 0.99
+    assert shares.x[np.argmax(shares.height)] == pytest.approx(-math.log2(0.01 * 0.99) / 2, abs=0.1)

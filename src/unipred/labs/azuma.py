@@ -135,12 +135,15 @@ def tail_bounds(p: float, epsilon: float, n: int) -> Figure:
     lengths = np.unique(np.rint(np.geomspace(10, 2000, 48)))
     by_length = np.array([coin_tail(k * epsilon, p, int(k)) for k in lengths])
     t = n * epsilon
+    tail = coin_tail(t, p, n)
+    # The tail is never 0, but it can underflow.
+    reading = f"{tail:.2g}" if tail > 1e-300 else "under 1e-300"
     return Figure(
         panel(misses, by_miss, n * misses, n, Axis("deviation ε", limits=(0, 0.3))),
         panel(lengths, by_length, lengths * epsilon, lengths, length_axis(2000, 10)),
         caption="Azuma's bound falls exponentially, like the exact tail. Chebyshev's is a power. "
         "The upright lines mark the chosen ε and n.",
-        note=f"Exact {coin_tail(t, p, n):.2g}, Azuma {azuma_bound(t, n / 4):.2g}, "
+        note=f"Exact {reading}, Azuma {azuma_bound(t, n / 4):.2g}, "
         f"Chebyshev {chebyshev_bound(t, n * p * (1 - p)):.2g}.",
         alt="On logarithmic scales, the exact tail and Azuma's bound plunge together as ε or n "
         "grows, while Chebyshev's bound falls slowly.",

@@ -23,25 +23,29 @@ from unipred.sources import Source
 from unipred.typical import code_length_histogram, typical_set
 
 LENGTHS = (1, 2, 3, 5, 7, 10, 14, 20, 30, 50, 70, 100, 140, 200, 300, 500, 1000)
-BIN_WIDTH, BINS = 0.025, 80
+BINS = 80
 
 
 def strings_and_probability(source: Source, n: int) -> Figure:
-    """Strings of length ``n`` by code length, up to 2 bits a symbol: counted, and weighed by P."""
-    edges = BIN_WIDTH * np.arange(BINS + 1)
+    """The possible strings of length ``n`` by code length: counted, and weighed by P."""
+    # The axis ends at 2 bits a symbol, or further out if more than 1% of the strings lie beyond.
+    ends = 2.0 ** np.arange(1, 12)
+    below = code_length_histogram(source, n, [0, *ends])[0].cumsum()
+    width = float(ends[(below >= 0.99 * below[-1]).argmax()]) / BINS
+    edges = width * np.arange(BINS + 1)
     shares, chances = code_length_histogram(source, n, edges)
-    centres = edges[:-1] + BIN_WIDTH / 2
+    centres = edges[:-1] + width / 2
     marks = [
-        Bars(centres, chances, BIN_WIDTH, label="share of the probability"),
-        Bars(centres, shares, BIN_WIDTH, label="share of the strings", role="rival"),
+        Bars(centres, chances, width, label="share of the probability"),
+        Bars(centres, shares, width, label="share of the strings", role="rival"),
         Rule(x=source.entropy_rate, label="entropy rate h"),
-        Label(centres[chances.argmax()] + 0.08, chances.max(), "probability", "start"),
-        Label(centres[shares.argmax()] + 0.08, shares.max(), "strings", "start", role="rival"),
+        Label(centres[chances.argmax()] + 3 * width, chances.max(), "probability", "start"),
+        Label(centres[shares.argmax()] + 3 * width, shares.max(), "strings", "start", role="rival"),
     ]
     return Figure(
         Panel(
             marks,
-            Axis("−log P(x)/n (bits per symbol)", limits=(0, BIN_WIDTH * BINS)),
+            Axis("−log P(x)/n (bits per symbol)", limits=(0, width * BINS)),
             Axis("share in each bin", limits=(0, 1.1 * max(shares.max(), chances.max(), 0.01))),
         ),
         caption="The probability gathers round h. Most strings lie elsewhere, unless the source "
