@@ -27,6 +27,9 @@ sphinx:
     # A copy of a source would hold the solutions; the extension publishes the notebooks.
     html_copy_source: false
     html_favicon: ./web/site/icon.svg
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    toc_object_entries: false
     myst_heading_anchors: 3
     nb_merge_streams: true
     nb_execution_raise_on_error: true

@@ -3,38 +3,56 @@
 Symbols are the integers 0..D-1, information is in bits, and randomness comes from a ``seed``.
 """
 
-import importlib
-from typing import Any
+from unipred.data import encode, read
+from unipred.games import (
+    ABSOLUTE_LOSS,
+    BOOSTING_LOSS,
+    LOG_LOSS,
+    SQUARE_LOSS,
+    Game,
+    aggregate,
+    power_loss,
+)
+from unipred.games.counting import count_easy
+from unipred.information import divergence, entropy, l1_distance
+from unipred.measure import Measure
+from unipred.sources import IID, HiddenMarkov, Markov, Mixture, Rotation, Source
+from unipred.universal import (
+    CTW,
+    PPM,
+    compress,
+    decompress,
+    empirical_entropy,
+    lz78_code_length,
+    lz78_phrases,
+)
 
-_HOMES = {
-    "unipred.measure": ["Measure"],
-    "unipred.information": ["entropy", "divergence", "l1_distance"],
-    "unipred.sources": ["Source", "IID", "Markov", "HiddenMarkov", "Rotation", "Mixture"],
-    "unipred.universal": [
-        "PPM",
-        "empirical_entropy",
-        "CTW",
-        "lz78_phrases",
-        "lz78_code_length",
-        "compress",
-        "decompress",
-    ],
-    "unipred.games": [
-        "Game",
-        "LOG_LOSS",
-        "SQUARE_LOSS",
-        "ABSOLUTE_LOSS",
-        "BOOSTING_LOSS",
-        "power_loss",
-        "aggregate",
-    ],
-    "unipred.games.counting": ["count_easy"],
-    "unipred.data": ["encode", "read"],
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(importlib.import_module(module), name)
-    raise AttributeError(f"module 'unipred' has no attribute {name!r}")
+__all__ = [
+    "ABSOLUTE_LOSS",
+    "BOOSTING_LOSS",
+    "CTW",
+    "IID",
+    "LOG_LOSS",
+    "PPM",
+    "SQUARE_LOSS",
+    "Game",
+    "HiddenMarkov",
+    "Markov",
+    "Measure",
+    "Mixture",
+    "Rotation",
+    "Source",
+    "aggregate",
+    "compress",
+    "count_easy",
+    "decompress",
+    "divergence",
+    "empirical_entropy",
+    "encode",
+    "entropy",
+    "l1_distance",
+    "lz78_code_length",
+    "lz78_phrases",
+    "power_loss",
+    "read",
+]
