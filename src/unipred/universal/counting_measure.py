@@ -81,6 +81,7 @@ class CountingMeasure(Measure):
             return most_probable(tally.table())
         predictions, certain = tally.verdict()
         doubtful = (~certain).nonzero()[0]
+        # The rows left in doubt get their whole laws, a bounded number at a time.
         step = max(1, _CELLS_AT_ONCE // self.alphabet_size)
         for start in range(0, len(doubtful), step):
             rows = doubtful[start : start + step]

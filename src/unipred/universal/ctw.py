@@ -23,6 +23,8 @@ class CTW(CountingMeasure):
 
     Time and memory grow as n times the depth, and less where long contexts do not repeat; more
     than 200 million repeated contexts in all are refused. ``work_limit`` is as for ``PPM``.
+    With thousands of symbols, ``predict`` is far slower than ``surprisal`` if contexts of different
+    lengths often disagree, since it then works out those laws in full, a few at a time.
 
     >>> round(2 ** -CTW(2, depth=0).code_length([0, 0]), 6)  # 1/2 times 3/4
     0.375

@@ -48,7 +48,7 @@ class PPM(CountingMeasure):
     The mixture takes near-linear time on most input, and about n^1.5 on rotations and on periods
     near the square root of n. ``work_limit`` caps the positions that one call visits, summed over
     orders; past it the call raises ``WorkLimitError``. A million symbols of text or of a Markov
-    chain need 10 to 50 million, and a computer visits about 50 million a second.
+    chain need 5 to 50 million, and a computer visits about 50 million a second.
 
     >>> round(2 ** -PPM(2, order=1).code_length([0, 1, 0, 1]), 6)  # 1/12
     0.083333

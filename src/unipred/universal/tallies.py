@@ -21,6 +21,7 @@ from unipred.universal.contexts import (
 Rows = slice | Indices
 # Beyond this, a Python loop over the symbols costs little beside the work inside it.
 _MANY_MEMBERS = 500
+_ROWS_AT_ONCE = 2**14
 
 
 class Tally(ABC):
@@ -165,13 +166,17 @@ class Leaders(Tally):
         # A higher count wins, then a smaller symbol. The offset shuts out earlier groups.
         offset = (np.arange(len(groups), dtype=np.int64) - seen) * size
         score = offset + matches.astype(np.int64) * size + (size - 1 - symbols.astype(np.int64))
-        asked = ((seen > 0) & (per_count > 0)).nonzero()[0]
-        top, flipped = np.divmod(np.maximum.accumulate(score)[asked - 1] - offset[asked], size)
-        top, leader = top + 1, size - 1 - flipped
-        rows = groups.positions[asked]
-        new = per_count[asked] * np.stack(
-            [top, np.ones_like(top), np.maximum(2 * top - seen[asked], 0)]
-        )
+        np.maximum.accumulate(score, out=score)
+        members = ((seen > 0) & (per_count > 0)).nonzero()[0]
+        for start in range(0, len(members), _ROWS_AT_ONCE):
+            asked = members[start : start + _ROWS_AT_ONCE]
+            top, flipped = np.divmod(score[asked - 1] - offset[asked], size)
+            top += 1
+            leads = np.stack([top, np.ones_like(top), np.maximum(2 * top - seen[asked], 0)])
+            self._back(groups.positions[asked], size - 1 - flipped, per_count[asked] * leads)
+
+    def _back(self, rows: Indices, leader: Ints, new: Floats) -> None:
+        """Add ``new`` backing for each row's ``leader``, which replaces a weaker candidate."""
         old = self._backing.take(rows, axis=1)
         agrees = leader == self._candidate[rows]
         takes_over = new[0] > old[0]
