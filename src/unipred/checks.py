@@ -1,31 +1,150 @@
 """Checks on arguments, with errors that name the cause."""
 
+import reprlib
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats, Ints
 
+SUM_TOLERANCE = 1e-9
+_ENCODE_HINT = "unipred.encode turns other values into symbols"
+
 
 def as_symbols(x: ArrayLike, alphabet_size: int) -> Ints:
-    """``x`` as a one-dimensional int64 array of symbols below ``alphabet_size``."""
-    values = np.asarray(x)
-    if values.ndim != 1 or (values.size and values.dtype.kind not in "biu"):
-        raise ValueError("symbols must be a sequence of integers; see unipred.encode")
-    if values.size and (values.min() < 0 or values.max() >= alphabet_size):
-        raise ValueError(f"symbols must lie in 0..{alphabet_size - 1}; see unipred.encode")
-    return values.astype(np.int64, copy=False)
+    """``x`` as a one-dimensional int64 array of symbols below ``alphabet_size``.
+
+    Booleans and whole floats count as integers; nothing is rounded. The result may share memory
+    with ``x``.
+
+    >>> as_symbols([True, False, True], 2).tolist()
+    [1, 0, 1]
+    """
+    if isinstance(x, str | bytes):
+        x = [x[:1]] if x else []  # type: ignore[assignment]
+    try:
+        values = np.asarray(x)
+    except ValueError:
+        values = np.asarray(x, dtype=object)
+    if values.ndim != 1:
+        found = f"shape {values.shape}" if values.ndim else reprlib.repr(x)
+        raise ValueError(f"symbols must form a one-dimensional sequence, not {found}")
+
+    if values.dtype.kind in "biu":
+        symbols = values.astype(np.int64, copy=False)
+        # Read without its sign a negative number is huge, so one pass checks both ends.
+        valid = symbols.view(np.uint64) < alphabet_size
+    elif values.dtype.kind == "f":
+        valid = (values >= 0) & (values < alphabet_size) & (values == np.floor(values))
+    else:
+        values = np.asarray(x, dtype=object)
+        valid = np.array([_is_symbol(value, alphabet_size) for value in values], dtype=bool)
+    if not valid.all():
+        position = int(valid.argmin())
+        raise ValueError(
+            f"position {position} holds {reprlib.repr(values.item(position))}, but a symbol is an "
+            f"integer from 0 to {alphabet_size - 1}; {_ENCODE_HINT}"
+        )
+    return symbols if values.dtype.kind in "biu" else values.astype(np.int64)
+
+
+def _is_symbol(value: object, alphabet_size: int) -> bool:
+    if not isinstance(value, int | float | np.integer | np.floating | np.bool_):
+        return False
+    return bool(0 <= value < alphabet_size and value == int(value))
 
 
 def as_count(value: object, name: str, least: int = 0) -> int:
-    """``value`` as a whole number that is at least ``least``."""
+    """``value`` as a whole number that is at least ``least``.
+
+    >>> as_count(np.int8(3), "n")
+    3
+    """
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
     return int(value)
 
 
+def as_positive(value: object, name: str) -> float:
+    """``value`` as a number above 0.
+
+    >>> as_positive(1, "tolerance")
+    1.0
+    """
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) > 0:
+        raise ValueError(f"{name} must be a positive number, not {value!r}")
+    return float(value)
+
+
+def as_laws(p: ArrayLike, name: str) -> Floats:
+    """``p`` as an array with a probability vector along its last axis; it may share memory.
+
+    A sum may miss 1 by 1e-9 (by 1e-6 in single precision), and is then put right.
+
+    >>> as_laws([[1, 0], [0.5, 0.5]], "p").shape
+    (2, 2)
+    """
+    try:
+        given = np.asarray(p)
+        if given.dtype.kind not in "biufO":
+            raise TypeError
+        laws = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(
+            f"{name} must hold real numbers, in rows of one length, not {reprlib.repr(p)}"
+        ) from None
+    if laws.ndim == 0 or laws.shape[-1] == 0:
+        raise ValueError(f"{name} must list at least one probability, not {reprlib.repr(p)}")
+    if laws.size == 0:
+        return laws
+
+    tolerance = 1e-6 if given.dtype == np.float32 else SUM_TOLERANCE
+    if not (laws.min() >= 0 and laws.max() <= 1 + tolerance):
+        index = np.argwhere(~((laws >= 0) & (laws <= 1 + tolerance)))[0]
+        raise ValueError(
+            f"{name}{index.tolist()} is {laws[tuple(index)]}, "
+            "but a probability lies between 0 and 1"
+        )
+    sums = laws @ np.ones(laws.shape[-1])
+    miss = max(sums.max() - 1, 1 - sums.min())
+    if miss > tolerance:
+        index = np.argwhere(abs(sums - 1) > tolerance)[0]
+        where = f"{name}{index.tolist()}" if index.size else name
+        raise ValueError(f"the sum of {where} is {sums[tuple(index)]:.12g}, but it must be 1")
+    return laws / sums[..., None] if miss > 1e-15 else laws
+
+
 def as_law(p: ArrayLike, name: str) -> Floats:
-    """A copy of ``p`` as a probability vector."""
-    law = np.array(p, dtype=np.float64)
-    if law.ndim != 1 or not (law >= 0).all() or abs(law.sum() - 1) > 1e-9:
-        raise ValueError(f"{name} must be a probability vector")
-    return law
+    """A copy of ``p`` as a probability vector.
+
+    >>> as_law([0.5, 0.6], "p")
+    Traceback (most recent call last):
+    ValueError: the sum of p is 1.1, but it must be 1
+    """
+    law = as_laws(p, name)
+    if law.ndim != 1:
+        raise ValueError(f"{name} must be one probability vector, not of shape {law.shape}")
+    return law.copy()
+
+
+def as_stochastic_matrix(p: ArrayLike, name: str) -> Floats:
+    """A read-only copy of ``p`` as a matrix whose rows are probability vectors.
+
+    >>> as_stochastic_matrix([[0, 1]], "transition").tolist()
+    [[0.0, 1.0]]
+    """
+    laws = as_laws(p, name)
+    if laws.ndim != 2 or len(laws) == 0:
+        raise ValueError(f"{name} must be a matrix of one law a row, not of shape {laws.shape}")
+    return read_only(laws.copy())
+
+
+def read_only(values: Floats) -> Floats:
+    """Lock ``values``, so that what has been derived from it cannot go stale.
+
+    >>> read_only(np.zeros(2)).flags.writeable
+    False
+    """
+    values.flags.writeable = False
+    return values

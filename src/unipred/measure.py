@@ -12,9 +12,37 @@ TIE_TOLERANCE = 1e-12
 
 
 def most_probable(laws: Floats) -> Ints:
-    """The most probable symbol of each row; ties, up to rounding, go to the smallest."""
+    """The most probable symbol of each row; ties, up to rounding, go to the smallest.
+
+    >>> most_probable(np.array([[0.2, 0.8], [0.3, 0.1 + 0.2]])).tolist()
+    [1, 0]
+    """
+    if laws.shape[-1] == 2:
+        # numpy reduces a short last axis slowly, and two symbols is the common case.
+        return (laws[..., 0] < laws[..., 1] * (1 - TIE_TOLERANCE)).astype(np.int64)
     near_best = laws >= laws.max(axis=-1, keepdims=True) * (1 - TIE_TOLERANCE)
     return near_best.argmax(axis=-1).astype(np.int64)
+
+
+def bits_of(chances: Floats) -> Floats:
+    """-log2 of each probability: ``inf`` for 0, with no warning, and never minus zero.
+
+    >>> bits_of(np.array([1, 0.25, 0])).tolist()
+    [0.0, 2.0, inf]
+    """
+    with np.errstate(divide="ignore"):
+        bits = np.log2(chances)
+    return np.subtract(0.0, bits, out=bits)
+
+
+def possible_length(bits: Floats) -> int:
+    """How many symbols come before the first whose surprisal is infinite.
+
+    >>> possible_length(np.array([1.0, np.inf, 2.0]))
+    1
+    """
+    impossible = bits == np.inf
+    return int(impossible.argmax()) if impossible.any() else len(bits)
 
 
 class Measure(ABC):
@@ -23,6 +51,10 @@ class Measure(ABC):
     A subclass sets ``alphabet_size`` and writes ``_conditionals``. It may also override
     ``_surprisal`` and ``_predict`` where it can avoid the full table. All three receive a checked
     int64 array, which they must not change.
+
+    >>> from unipred import IID
+    >>> IID([0.25, 0.75]).code_length([0, 0])
+    4.0
     """
 
     alphabet_size: int
@@ -31,17 +63,30 @@ class Measure(ABC):
         """Shape (n,): -log2 of each symbol's probability given those before it.
 
         It is ``inf`` from an impossible symbol on, and never NaN.
+
+        >>> from unipred import Markov
+        >>> Markov([[0.5, 0.5], [1, 0]]).surprisal([0, 1, 1, 0]).round(3).tolist()
+        [0.585, 1.0, inf, inf]
         """
         return self._surprisal(as_symbols(x, self.alphabet_size))
 
     def code_length(self, x: ArrayLike) -> float:
-        """-log2 of the probability of ``x``; 0 for the empty sequence."""
+        """-log2 of the probability of ``x``; 0 for the empty sequence.
+
+        >>> from unipred import Markov
+        >>> round(Markov([[0.5, 0.5], [1, 0]]).code_length([0, 1, 0]), 3)
+        1.585
+        """
         return float(self.surprisal(x).sum())
 
     def conditionals(self, x: ArrayLike) -> Floats:
         """Shape (n+1, D): row i is the law of the next symbol after ``x[:i]``.
 
         Rows are uniform once an impossible symbol has passed.
+
+        >>> from unipred import Markov
+        >>> Markov([[0.5, 0.5], [1, 0]]).conditionals([1]).round(3).tolist()
+        [[0.667, 0.333], [1.0, 0.0]]
         """
         return self._conditionals(as_symbols(x, self.alphabet_size))
 
@@ -49,6 +94,10 @@ class Measure(ABC):
         """Shape (n+1,): the most probable next symbol after each prefix of ``x``.
 
         Ties, up to rounding, go to the smallest symbol.
+
+        >>> from unipred import Markov
+        >>> Markov([[0.1, 0.9], [0.9, 0.1]]).predict([0, 1]).tolist()
+        [0, 1, 0]
         """
         return self._predict(as_symbols(x, self.alphabet_size))
 
@@ -56,10 +105,8 @@ class Measure(ABC):
     def _conditionals(self, x: Ints) -> Floats: ...
 
     def _surprisal(self, x: Ints) -> Floats:
-        chances = self._conditionals(x)[np.arange(len(x)), x]
-        with np.errstate(divide="ignore"):
-            bits = 0.0 - np.log2(chances)
-        bits[np.logical_or.accumulate(chances == 0)] = np.inf
+        bits = bits_of(self._conditionals(x)[np.arange(len(x)), x])
+        bits[possible_length(bits) :] = np.inf
         return bits
 
     def _predict(self, x: Ints) -> Ints:

@@ -1,0 +1,77 @@
+"""Entropy, divergence and distance, of single laws or of whole tables of them.
+
+A law lies along the last axis. One law gives a float; a table, such as ``conditionals`` returns,
+gives an array with one value a law. Two arguments broadcast against each other.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unipred.arrays import Floats
+from unipred.checks import as_laws
+
+
+def entropy(p: ArrayLike) -> Any:
+    """The entropy of ``p`` in bits, with 0 log 0 = 0: a float, or an array for a table of laws.
+
+    >>> entropy([0.5, 0.25, 0.25])
+    1.5
+    >>> entropy([[0.5, 0.5], [1, 0]]).tolist()
+    [1.0, 0.0]
+    """
+    laws = as_laws(p, "p")
+    return _total(-laws * _log_or_zero(laws))
+
+
+def divergence(p: ArrayLike, q: ArrayLike) -> Any:
+    """The Kullback-Leibler divergence of ``p`` from ``q`` in bits, law by law.
+
+    It is ``inf`` where ``q`` rules out a symbol that ``p`` allows, and never negative or NaN.
+
+    >>> divergence([1, 0], [0.25, 0.75])
+    2.0
+    >>> divergence([0.25, 0.75], [1, 0])
+    inf
+    """
+    first, second = _as_pair(p, q)
+    terms = first * (_log_or_zero(first) - _log_or_zero(second))
+    terms[(first > 0) & (second == 0)] = np.inf
+    return _total(terms)
+
+
+def l1_distance(p: ArrayLike, q: ArrayLike) -> Any:
+    """The sum of ``|p(s) - q(s)|`` over the symbols, law by law: twice the total variation.
+
+    >>> l1_distance([1, 0], [0.25, 0.75])
+    1.5
+    """
+    first, second = _as_pair(p, q)
+    return _total(abs(first - second))
+
+
+def _as_pair(p: ArrayLike, q: ArrayLike) -> tuple[Floats, Floats]:
+    first, second = as_laws(p, "p"), as_laws(q, "q")
+    if first.shape[-1] != second.shape[-1]:
+        raise ValueError(
+            f"p and q must share an alphabet, but p has {first.shape[-1]} symbols "
+            f"and q has {second.shape[-1]}"
+        )
+    try:
+        np.broadcast_shapes(first.shape, second.shape)
+    except ValueError:
+        raise ValueError(
+            f"the laws of p and q cannot be paired: the shapes are {first.shape} and {second.shape}"
+        ) from None
+    return first, second
+
+
+def _log_or_zero(laws: Floats) -> Floats:
+    return np.log2(laws + (laws == 0))
+
+
+def _total(terms: Floats) -> float | Floats:
+    # Every total here is non-negative but for rounding; adding 0 turns minus zero into zero.
+    totals = np.maximum(np.einsum("...s->...", terms), 0.0) + 0.0
+    return totals if totals.ndim else float(totals)

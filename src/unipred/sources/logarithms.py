@@ -1,0 +1,28 @@
+"""Arithmetic on probabilities kept as base-2 logarithms, which cannot underflow."""
+
+import numpy as np
+
+from unipred.arrays import Floats
+
+# Terms this far below the largest change no sum, and ``exp2`` is slow where it underflows.
+_NEGLIGIBLE = -200.0
+_LOWEST = -1e300
+
+
+def log_of(chances: Floats) -> Floats:
+    """log2 of each probability, with ``-inf`` for 0 and no warning."""
+    with np.errstate(divide="ignore"):
+        return np.log2(chances)
+
+
+def log_sum(logs: Floats) -> Floats:
+    """The logarithm of the sum along the first axis; ``-inf`` where every term is."""
+    largest = logs.max(axis=0)
+    ratios = log_divide(logs, largest)
+    np.maximum(ratios, _NEGLIGIBLE, out=ratios)
+    return largest + np.log2(np.exp2(ratios, out=ratios).sum(axis=0))
+
+
+def log_divide(logs: Floats, totals: Floats) -> Floats:
+    """The logarithm of a part over its total, taking 0 / 0 as 0."""
+    return logs - np.maximum(totals, _LOWEST)

@@ -1,0 +1,110 @@
+"""Running a Markov chain on given uniform numbers, without a Python step for each.
+
+Three routes lead to the same path: a plain loop, blocks side by side, and for two states a sum.
+"""
+
+import math
+from bisect import bisect_right
+from functools import cached_property
+
+import numpy as np
+
+from unipred.arrays import Bools, Floats, Ints
+from unipred.sources.drawing import Indices, InverseCdf
+
+_FEW_DRAWS = 8000
+
+
+class Walk:
+    """A chain on contexts: symbol s takes context c to ``(c * D + s) % len(transition)``."""
+
+    def __init__(self, transition: Floats) -> None:
+        self._inverse = InverseCdf(transition)
+        self._contexts, self._size = transition.shape
+        self._shifted = np.arange(self._contexts, dtype=np.intp) * self._size % self._contexts
+
+    def __call__(self, starts: Indices, draws: Floats, out: Ints) -> None:
+        """Fill ``out`` with the symbols that follow each path's start, one for each draw."""
+        if self._contexts == 1 or draws.size == 0:
+            out[:] = self._inverse(0, draws.ravel()).reshape(draws.shape)
+        elif self._contexts == 2:
+            out[:] = self._by_addition(starts, draws)
+        elif draws.size <= _FEW_DRAWS:
+            out[:] = list(map(self._by_loop, starts.tolist(), draws))
+        else:
+            out[:] = self._by_blocks(starts, draws)
+        if self._contexts > self._size:
+            out -= out // self._size * self._size
+
+    @cached_property
+    def _as_lists(self) -> tuple[list[list[float]], list[int]]:
+        return self._inverse.thresholds.tolist(), self._shifted.tolist()
+
+    def _by_loop(self, context: int, draws: Floats) -> list[int]:
+        thresholds, shifted = self._as_lists
+        return [
+            context := shifted[context] + bisect_right(thresholds[context], draw)
+            for draw in draws.tolist()
+        ]
+
+    def _by_blocks(self, starts: Indices, draws: Floats) -> Indices:
+        """Run all blocks from a guess, then again from where the block before ended.
+
+        Two runs on the same draws stay together once they meet, so the second pass is usually
+        short and final. Any block that still starts wrongly is redone by the loop.
+        """
+        paths, n = draws.shape
+        blocks = math.ceil(n / max(64, math.isqrt(draws.size) // 3))
+        length = math.ceil(n / blocks)
+        padded = np.zeros((paths, blocks * length))
+        padded[:, :n] = draws
+        by_block = padded.reshape(-1, length)
+        contexts = np.full((length, paths * blocks), -1, dtype=np.intp)
+
+        def true_starts() -> Indices:
+            ends = np.roll(contexts[-1], 1)
+            ends[::blocks] = starts
+            return ends
+
+        used = starts.repeat(blocks)
+        self._sweep(used, by_block, contexts)
+        if blocks > 1:
+            used = true_starts()
+            self._sweep(used, by_block, contexts)
+        for first in np.flatnonzero(used != true_starts()).tolist():
+            for block in range(first, first - first % blocks + blocks):
+                if used[block] == contexts[-1, block - 1]:
+                    break
+                used[block] = contexts[-1, block - 1]
+                contexts[:, block] = self._by_loop(int(used[block]), by_block[block])
+        return contexts.T.reshape(paths, -1)[:, :n]
+
+    def _sweep(self, current: Indices, by_block: Floats, contexts: Indices) -> None:
+        for step, draws in enumerate(by_block.T):
+            following = self._inverse(current, draws.copy())
+            if self._contexts > self._size:
+                following += self._shifted.take(current)
+            if step % 8 == 7 and (following == contexts[step]).all():
+                return
+            current = contexts[step] = following
+
+    def _by_addition(self, starts: Indices, draws: Floats) -> Bools:
+        """With two states, each draw sets the state, clears it, or passes it on.
+
+        So does each column of a binary addition with its carry, and Python adds long integers
+        quickly. A chain that tends to alternate passes on the opposite state instead, which
+        flipping every other step undoes.
+        """
+        after_zero, after_one = self._inverse.thresholds[:, 0]
+        outcomes = [draws >= after_zero, draws >= after_one]
+        outcomes[0][:, 0] = outcomes[1][:, 0] = self._inverse(starts, draws[:, 0])
+        size = (draws.size + 7) // 8
+        flips = int.from_bytes(b"\xaa" * size, "little") if after_zero < after_one else 0
+        first, second = (
+            int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little") ^ flips
+            for bits in outcomes
+        )
+        carries = ((first + second) ^ first ^ second) >> 1
+        packed = np.frombuffer((carries ^ flips).to_bytes(size, "little"), dtype=np.uint8)
+        states = np.unpackbits(packed, count=draws.size, bitorder="little")
+        return states.view(np.bool_).reshape(draws.shape)
