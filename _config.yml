@@ -26,6 +26,7 @@ sphinx:
     language: en
     # A copy of a source would hold the solutions; the extension publishes the notebooks.
     html_copy_source: false
+    html_domain_indices: false
     html_favicon: ./web/site/icon.svg
     autodoc_member_order: bysource
     autodoc_typehints: none

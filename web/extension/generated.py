@@ -21,6 +21,6 @@ def _part(name: str, arguments: list[str]) -> str:
 
         return f"```{{raw}} html\n{picture_html()}\n```"
     if name == "reference":
-        entries = (f".. automodule:: {module}\n   :members:\n   :no-index:\n" for module in arguments)
+        entries = (f".. automodule:: {module}\n   :members:\n" for module in arguments)
         return "```{eval-rst}\n" + "\n".join(entries) + "```"
     raise ValueError(f"no generated part is called {name}")

@@ -22,6 +22,9 @@ def expose_targets(app: Sphinx, doctree: nodes.document) -> None:
 def add_index_entries(app: Sphinx, doctree: nodes.document) -> None:
     """Index a chapter's bold terms, titled statements and labs."""
     if not str(app.env.doc2path(app.env.docname)).endswith(".ipynb"):
+        # The library's names would drown the mathematics; search finds them.
+        for entry in doctree.findall(addnodes.index):
+            entry["entries"] = []
         return
     places: dict[str, str] = {}
     for number, term in enumerate(doctree.findall(nodes.strong)):
