@@ -87,6 +87,23 @@ def test_ties_survive_thousands_of_rounded_steps():
 
 
 @pytest.mark.parametrize(
+    ("power", "gamma", "m"),
+    [(1, "1", "1/2"), (2, "3/4", "1/16"), (2, "3/5", "1/20"), (2, "1/3", "1/36")],
+)
+def test_the_tolerance_does_not_grow_with_the_length(power, gamma, m):
+    gamma, b = Fraction(gamma), Fraction(1, 2**power)
+    scale = 10**6 * gamma.denominator**power
+    steps = [int(scale * (b - loss**power)) for loss in (gamma, 1 - gamma)]
+    goal, counts = scale * Fraction(m), []
+    for excess in (0, 0.9e-12, 1.1e-12):
+        target = float(Fraction(m)) * (1 + excess)
+        counts.append(count_easy(power_loss(power), float(gamma), 300, target))
+    tie, past = (by_definition(steps, 300, int(goal) + extra) for extra in (0, 1))
+    assert counts == [tie, tie, past]
+    assert tie > past
+
+
+@pytest.mark.parametrize(
     ("power", "prediction"), [(5, 0.00438752798039277), (6, 0.000141260049904322), (7, 0.01)]
 )
 def test_large_powers_agree_with_sixty_digits(power, prediction):
@@ -146,6 +163,7 @@ def test_degenerate_cases():
     assert count_easy(SQUARE_LOSS, 0.9, 0, 1) == 0
     assert count_easy(LOG_LOSS, 0, 70, 0) == 2**70
     assert count_easy(SQUARE_LOSS, 0.5, 1000, 1e-300) == 0
+    assert count_easy(SQUARE_LOSS, 0.5 + 2**-52, 1, 1e-16) == 1
     assert count_easy(SQUARE_LOSS, 0.9, 1000, 1e300) == 0
     assert count_easy(LOG_LOSS, 0, 20_000, 2.5) == 2**19_997
     count = count_easy(SQUARE_LOSS, np.float32(0.75), np.int32(64), np.int64(2))

@@ -23,15 +23,20 @@ from unipred.progress import report
 GAIN_TOLERANCE = 1e-12
 LONGEST_COUNT = 20_000
 LONGEST_FRACTION = 100_000
+# A loss is read as a fraction of B with at most this denominator, if it is this close to one.
+GREATEST_DENOMINATOR = 10**12
+LOSS_ROUNDING = 1e-15
 
 
 def count_easy(game: Game, prediction: float, n: int, m: float) -> int:
     """The number of strings of length ``n`` on which a stopped constant prediction gains ``m``.
 
     The strategy makes ``prediction`` until its gain reaches ``m``, and the minimax prediction from
-    then on. A gain within 1e-12 of ``m``, relatively, counts, and so does one that misses only by
-    the rounding of the losses. From there on the arithmetic is in integers. An infinite loss is
-    never recovered, and every string counts at ``m = 0``.
+    then on. A gain within 1e-12 of ``m``, relatively, counts. An infinite loss is never recovered,
+    and every string counts at ``m = 0``.
+
+    Gains are added exactly. Losses that round a simple fraction, as 0.6 squared rounds 0.36, are
+    read as that fraction, so that ties survive thousands of steps. Others are taken as computed.
 
     It takes up to n^2/8 additions of long integers, a fraction of a second at n = 5,000, and ``n``
     is at most 20,000. ``easy_fractions`` is much faster where a float will do.
@@ -90,7 +95,7 @@ def stopped_gains(game: Game, prediction: float, n: int, m: float) -> tuple[Floa
         playing = _toss(playing, n - (times[-1] if times else 0), n + 1 - len(times))
     losses = np.arange(len(times) + len(playing), dtype=np.int64)
     wins = np.array(times + [n] * len(playing), dtype=np.int64) - losses
-    worse, better = np.sort(step_gains(game, float(prediction)))
+    worse, better = sorted_gains(game, prediction)
     return _total(wins, better) + _total(losses, worse), np.append(stopping, playing), len(times)
 
 
@@ -102,6 +107,19 @@ def step_gains(game: Game, predictions: ArrayLike) -> Floats:
     [-0.3125, 0.1875]
     """
     return game.minimax_loss - np.array([game.loss(0, predictions), game.loss(1, predictions)])
+
+
+def sorted_gains(game: Game, prediction: object) -> tuple[float, float]:
+    """The two gains of one prediction, the worse first.
+
+    >>> from unipred.games import SQUARE_LOSS
+    >>> sorted_gains(SQUARE_LOSS, 0.25)
+    (-0.3125, 0.1875)
+    """
+    if not isinstance(prediction, Real):
+        raise ValueError(f"prediction must be one number in [0, 1], not {prediction!r}")
+    worse, better = np.sort(step_gains(game, float(prediction))).tolist()
+    return worse, better
 
 
 def as_length(n: object, limit: int) -> int:
@@ -130,24 +148,16 @@ def least_gain(m: object) -> float:
 def _stopping_times(game: Game, prediction: float, n: int, m: float) -> list[int]:
     """Entry b is the step, at most n, at which the strategy stops if it has lost b times."""
     goal = least_gain(m)
-    if not isinstance(prediction, Real):
-        raise ValueError(f"prediction must be one number in [0, 1], not {prediction!r}")
-    worse, better = np.sort(step_gains(game, float(prediction))).tolist()
+    worse, better = sorted_gains(game, prediction)
     if goal == 0:
         return [0]
     if better <= 0:
         return []
-
-    def generous(gain: float) -> Fraction:
-        # Over thousands of steps the rounding of a loss would outgrow the tolerance, and exact
-        # ties such as 0.09 a - 0.11 b = 0.05 would be missed.
-        rounding = 4 * math.ulp(game.minimax_loss + abs(gain))
-        return Fraction(gain) + Fraction(min(rounding, goal * GAIN_TOLERANCE))
-
-    first = Fraction(goal) / generous(better)
     if math.isinf(worse):
+        first = Fraction(goal) / Fraction(better)
         return [math.ceil(first)] if first <= n else []
-    slope = max(-generous(worse), Fraction(0)) / generous(better)
+    lost, won = _unrounded([worse, better], game.minimax_loss, float(prediction))
+    first, slope = Fraction(goal) / won, max(-lost, Fraction(0)) / won
     scale = first.denominator * slope.denominator
     needed, more = int(first * scale), int(slope * scale)
     times: list[int] = []
@@ -155,6 +165,25 @@ def _stopping_times(game: Game, prediction: float, n: int, m: float) -> list[int
         times.append(time)
         needed += more
     return times
+
+
+def _unrounded(gains: list[float], minimax_loss: float, prediction: float) -> list[Fraction]:
+    """The fractions that ``gains`` round, if the prediction's denominator reveals them.
+
+    Under a polynomial loss a prediction p/q gains multiples of B/q^k. Left rounded, the gains would
+    drift past the tolerance and miss exact ties such as 0.09 a - 0.11 b = 0.05.
+    """
+    base = Fraction(prediction).limit_denominator(math.isqrt(GREATEST_DENOMINATOR)).denominator
+    parts = base
+    while 1 < base <= GREATEST_DENOMINATOR // parts:
+        parts *= base
+    unit, computed = Fraction(minimax_loss) / parts, [Fraction(gain) for gain in gains]
+    simple = [round(gain / unit) * unit for gain in computed]
+    fits = all(
+        near != 0 and abs(near - gain) <= LOSS_ROUNDING * (minimax_loss + abs(gain))
+        for near, gain in zip(simple, computed, strict=True)
+    )
+    return simple if fits else computed
 
 
 def _walk(times: list[int], width: int) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats
-from unipred.games.counting import least_gain, step_gains
+from unipred.games.counting import least_gain, sorted_gains
 from unipred.games.game import Game
 
 # How far the mean factor of a prediction that is said to lie on the line may be from 1.
@@ -66,7 +66,7 @@ def fair_bet(game: Game, prediction: float | None = None) -> FairBet:
     prediction = game.touching_prediction if prediction is None else prediction
     if not eta or prediction is None:
         raise ValueError("the image of this game does not touch the line away from its centre")
-    worse, better = np.sort(step_gains(game, prediction)).tolist()
+    worse, better = sorted_gains(game, prediction)
     price, stake = -(better + worse) / 2, (better - worse) / 2
     if price <= 0 or abs(mean_excess([worse, better], eta)) > LINE_TOLERANCE * min(eta * price, 1):
         raise ValueError(f"the image of {prediction} is not on the line, away from its centre")
@@ -85,6 +85,7 @@ def necessary_lengths(gains: ArrayLike, eta0: float, m: ArrayLike, theta: float)
     ``step_gains``; a fine grid of predictions stands for the whole game. ``theta`` lies in (0, 1].
 
     >>> from unipred.games import SQUARE_LOSS
+    >>> from unipred.games.counting import step_gains
     >>> gains = step_gains(SQUARE_LOSS, np.linspace(0.5, 1, 500))
     >>> np.ceil(necessary_lengths(gains, 2, [8, 16], theta=0.25)).tolist()
     [76.0, 273.0]
