@@ -161,6 +161,26 @@ def test_the_growth_of_the_flat_games(alpha):
         assert 0 < mean_excess(gains, 1 + epsilon).max() <= bound
 
 
+@pytest.mark.parametrize("alpha", [0.5, 1.5, 4])
+def test_the_flat_games_are_mixable_with_contact(alpha):
+    def loss(outcome, prediction):
+        return 1 - flat_gains(alpha, prediction - 0.5)[outcome]
+
+    game = up.Game(loss)
+    assert (game.minimax_loss, game.eta0, game.eta_mixable) == pytest.approx((1, 1, 1))
+    assert game.lemmas == (5,)
+    on_zero, on_one = flat_gains(alpha, 0.02)
+    stake, price = (on_one - on_zero) / 2, -(on_one + on_zero) / 2
+    surcharge = price - math.log(math.cosh(stake))
+    assert surcharge / stake ** (2 + alpha) == pytest.approx(1 / 4, rel=0.01)
+
+
+def test_sixty_four_symbols_are_too_few_for_a_gain_of_eight():
+    # One rate is enough, and the fine grid leaves psi short by far less than the margin.
+    psi = 1 + mean_excess(step_gains(up.SQUARE_LOSS, np.linspace(0, 1, 20_001)), 2.4).max()
+    assert math.exp(-0.4 * 8) * psi**64 < 0.21
+
+
 def test_the_slopes_are_the_exponents():
     for alpha in (0.5, 1, 1.5, 2):
         m, lengths = curve(labs.other_exponents(), f"α = {alpha:g}")

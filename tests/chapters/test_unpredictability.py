@@ -55,8 +55,10 @@ def test_log_loss_lies_on_the_line():
 
 def test_the_power_crosses_far_from_the_centre():
     assert "not convex" in labs.find_beta0(game="power", beta_power=0.0015).note
-    predictions, excess = heights(game="power", beta_power=0.00147)
-    assert np.abs(predictions[excess > 1e-9] - 0.5).min() > 0.2
+    predictions, excess = heights(game="power", beta_power=0.0015)
+    assert np.count_nonzero(np.diff(np.sign(np.diff(excess))) > 0) == 2
+    predictions, excess = heights(game="power", beta_power=0.00145)
+    assert np.abs(predictions[excess > 1e-9] - 0.5).min() > 0.15
 
 
 def test_absolute_loss_has_no_admissible_base():
@@ -140,6 +142,26 @@ def test_touching_or_contact_among_the_powers(p):
     assert -(on_zero + on_one) / ((on_one - on_zero) / 2) ** 2 == pytest.approx(kappa, rel=1e-4)
     assert game.eta0 <= min(kappa, 2**p * math.log(2)) * (1 + 1e-6)
     assert (game.eta0 == pytest.approx(kappa)) != (game.touching_prediction is not None)
+
+
+@pytest.mark.parametrize(("key", "m"), list(product(["square", "log", "power"], [0, 1])))
+def test_mixing_the_targets_gives_a_superloss_process(key, m):
+    game, ks = labs.GAMES[key][1], np.arange(1, 7)
+    beta, weights = game.beta_mixable, 1 / (ks * (ks + 1))
+
+    def loss(x, target):
+        """Predict 0.9 until the gain is ``target`` times B."""
+        total = 0
+        for i, s in enumerate(x):
+            stopped = total <= (i - target) * game.minimax_loss + 1e-12
+            total += game.loss(s, 0.5 if stopped else 0.9)
+        return total
+
+    def mixed(x):
+        return math.log(weights @ beta ** np.array([loss(x, m + k) for k in ks]), beta)
+
+    for x in [(1, 1), (1, 1, 1), (1, 1, 1, 1), (1, 0, 1, 1, 1)]:
+        assert game.is_superprediction(*(mixed((*x, s)) - mixed(x) for s in (0, 1)))
 
 
 def test_one_measure_for_all_targets():

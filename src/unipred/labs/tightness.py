@@ -94,8 +94,8 @@ def three_trajectories(tau: float, m: int, n: int, seed: int) -> Figure:
             Axis("share of the mean capital", limits=(0, 1.05)),
             title="All strings, exactly",
         ),
-        caption="The three bars add up to 1. The ruined hold almost nothing, so once the undecided "
-        "are gone, the capital is with those that arrived.",
+        caption="The three bars add up to 1. The ruined hold little, so once the undecided are "
+        "gone, the capital is with those that arrived.",
         note=f"A fraction {strings[0]:.3f} of the strings has arrived, against the bound "
         f"{2**-m:g}. They hold {means[0]:.3f} of the mean capital.",
         alt="Jagged paths of capital: a few reach the target and stay level, most sink, and some "
@@ -202,7 +202,7 @@ def wedge_map(game: str, theta: float) -> Figure:
             Axis("length n (symbols)", limits=(0, WEDGE_LENGTH)),
             Axis("gain m", limits=(0, WEDGE_GAIN + 0.5)),
         ),
-        caption="The deeper the shade, the nearer a strategy comes to β₀ᵐ. For the best "
+        caption="The stronger the colour, the nearer a strategy comes to β₀ᵐ. For the best "
         "strategy, the edge of the wedge lies between the curve and the markers.",
         note=f"The ratio {theta:g} is reached at n = {first[half]} for m = {achieved[half]}, "
         f"and at n = {first[2 * half + 1]} for m = {achieved[2 * half + 1]}.",

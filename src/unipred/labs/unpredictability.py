@@ -207,7 +207,7 @@ def count_all_strings(
             Axis("gain m", limits=(0, most)),
             Axis("fraction of all strings", log=True, limits=(1e-5, 1.5)),
         ),
-        caption="Both curves stay under the bound. A curve ends where no string is left.",
+        caption="Neither curve passes the bound. A curve ends where no string is left.",
         note=f"Of {2**n:,} strings, {gains.count_ever(1):,} reach a gain of 1 and "
         f"{gains.count(1):,} end with it. The bound allows "
         f"{math.floor(2**n * math.exp(-played.eta0) + 1e-6):,}.",
