@@ -105,3 +105,18 @@ def test_a_sample_is_independent_of_the_default_generator_with_its_seed():
     assert np.mean(IID([0.5, 0.5]).sample(10_000, seed=7) == guesses) == pytest.approx(
         0.5, abs=0.02
     )
+
+
+GOLDEN = {
+    "coin": "1101001110011111010001010100011110010110",
+    "chain": "1100000000011111000000010000000110000010",
+    "order 3": "1001001010010101010000010100000110010100",
+    "noisy": "1000010000010001000000000000001011101100",
+    "golden": "1101011011010110110101101011011010110110",
+    "coins": "1111011101111111100011101000111100101100",
+}
+
+
+@pytest.mark.parametrize("name", GOLDEN)
+def test_samples_never_change(name):
+    assert "".join(map(str, SOURCES[name].sample(40, seed=1, paths=2)[1])) == GOLDEN[name]

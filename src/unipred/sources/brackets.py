@@ -12,13 +12,22 @@ from unipred.sources.source import Bounds, Cost
 # Covers the rounding in a sum of many costs.
 _ROUNDING = 1e-13
 _MAX_DEPTH = 2000
+# Cheap attempts come first: table entries for the contexts, and divisions for the beliefs.
+_EFFORTS = [(2**17, 64), (2**20, 512), (2**23, 4096)]
+_BELIEF_BUDGET = 2**23
 
 
 def cost_bounds(
     stationary: Floats, transition: Floats, emission: Floats, cost: Cost, tolerance: float
 ) -> Bounds:
     """Bounds at most ``tolerance`` apart, or the closest that a few seconds' work can find."""
-    low, high = _by_contexts(stationary, transition, emission, cost, tolerance, 2**23)
+    model = stationary, transition, emission
+    low, high = 0.0, np.inf
+    for budget, grid in _EFFORTS:
+        for method, effort in (_by_contexts, budget), (_by_beliefs, grid):
+            if high - low > tolerance - 2 * _ROUNDING:
+                lower, upper = method(*model, cost, tolerance, effort)
+                low, high = max(low, lower), min(high, upper)
     return max(low - _ROUNDING, 0.0), high + _ROUNDING
 
 
@@ -45,7 +54,7 @@ def _by_contexts(
         low, high = settled_low + float(lows.sum()), settled_high + float(highs.sum())
         budget -= chances.size
         # While more digits come almost free, take them.
-        goal = tolerance / 1000 if chances.size <= 4096 else tolerance - 2 * _ROUNDING
+        goal = tolerance / 10_000 if chances.size <= 2**13 else tolerance - 2 * _ROUNDING
         if high - low <= goal or budget <= 0:
             break
         gaps = highs - lows
@@ -59,3 +68,67 @@ def _by_contexts(
         earlier = transition @ chances[:, :, growing]
         chances = (earlier[:, :, None] * emission[:, :, None]).reshape(size, states, -1)
     return low, high
+
+
+def _by_beliefs(
+    stationary: Floats,
+    transition: Floats,
+    emission: Floats,
+    cost: Cost,
+    tolerance: float,
+    grid: int,
+) -> Bounds:
+    """Follow the law of the filter's belief on a grid, which suits a chain that mixes slowly.
+
+    Merging nearby beliefs forgets something. Splitting a belief among the corners of its cell,
+    with the same mean, reveals something. So both bounds hold after every step.
+    """
+    states, size = emission.shape
+    if states == 1:
+        return 0.0, np.inf
+
+    def advance(joint: Floats) -> Floats:
+        following = transition.T @ (joint[:, None] * emission[:, :, None]).reshape(states, -1)
+        return following[:, following.sum(axis=0) > 0]
+
+    # Each column holds P(what the observer knows, state).
+    told, forgetful = np.diag(stationary), stationary[:, None]
+    budget, previous = _BELIEF_BUDGET, np.inf
+    for step in range(1, _MAX_DEPTH + 1):
+        low, high = (float(cost(emission.T @ joint).sum()) for joint in (told, forgetful))
+        budget -= size * (states * told.size + forgetful.size)
+        if high - low <= tolerance - 2 * _ROUNDING or budget < 0:
+            break
+        if step % 32 == 0:
+            if high - low > 0.99 * previous:
+                break
+            previous = high - low
+        told = _merge(_split(advance(told), grid), grid)
+        forgetful = _merge(advance(forgetful), grid)
+    return low, high
+
+
+def _positions(joint: Floats, grid: int) -> Floats:
+    """Cumulative beliefs in units of the grid, without the last, which is always 1."""
+    cumulative = joint.cumsum(axis=0)
+    return cumulative[:-1] / cumulative[-1] * grid
+
+
+def _merge(joint: Floats, grid: int) -> Floats:
+    """Add up the columns whose beliefs lie nearest to the same point of the grid."""
+    points = np.rint(_positions(joint, grid))
+    order = np.lexsort(points)
+    changes = np.diff(points[:, order], axis=1, prepend=-1).any(axis=0)
+    return np.add.reduceat(joint[:, order], np.flatnonzero(changes), axis=1)
+
+
+def _split(joint: Floats, grid: int) -> Floats:
+    """Round all of a belief's positions up or down by one uniform threshold; the mean is kept."""
+    fractions, floors = np.modf(_positions(joint, grid))
+    cuts = np.sort(np.vstack([np.zeros(joint.shape[1]), fractions]), axis=0)
+    masses = np.diff(cuts, axis=0, append=1) * joint.sum(axis=0)
+    corners = floors[:, None] + (fractions[:, None] > cuts)
+    parts = (np.diff(corners, axis=0, prepend=0, append=grid) / grid * masses).reshape(
+        len(joint), -1
+    )
+    return parts[:, parts.sum(axis=0) > 0]

@@ -86,8 +86,8 @@ class InverseCdf:
         scaled = self.thresholds * bins
         ends = scaled.astype(np.intp)
         widths = np.diff(ends, axis=1, prepend=0).astype(np.intp)
-        guide = np.tile(np.arange(size, dtype=np.intp), count).repeat(widths.ravel())
-        guide = guide.reshape(count, bins)
+        symbols = np.tile(np.arange(size, dtype=np.intp), count)
+        guide = symbols.repeat(widths.ravel()).reshape(count, bins)
         inside = scaled != ends
         guide[inside.nonzero()[0], ends[inside]] = -1
         return guide

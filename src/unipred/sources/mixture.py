@@ -147,11 +147,12 @@ class SourceMixture(Mixture, Source):
         return symbols
 
     def _cost_bounds(self, cost: Cost, tolerance: float) -> Bounds:
-        low, high = sum(
+        shares = [
             weight * np.array(part._cost_bounds(cost, tolerance))
             for part, weight in zip(self.measures, self.weights, strict=True)
             if weight > 0
-        )
+        ]
+        low, high = np.sum(shares, axis=0)
         return float(low), float(high)
 
     def _word_probabilities(self, length: int) -> Floats:

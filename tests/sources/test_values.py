@@ -1,0 +1,71 @@
+"""Rates, bounds and long sequences, against closed forms and other libraries."""
+
+import math
+
+import numpy as np
+import pytest
+import quantecon
+from hmmlearn.hmm import CategoricalHMM
+
+from tests.sources.examples import EVEN, NOISY, SOURCES, STICKY, random_laws
+from unipred.sources import IID, HiddenMarkov, Markov, Mixture, Rotation
+from unipred.sources.brackets import _by_beliefs
+from unipred.sources.source import coding_cost
+
+
+def test_known_rates():
+    assert NOISY.entropy_rate == pytest.approx(0.760686096389, abs=1e-12)
+    assert (EVEN.entropy_rate, EVEN.accuracy) == pytest.approx((2 / 3, 2 / 3), abs=1e-9)
+
+
+@pytest.mark.parametrize("name", ["noisy", "even", "sticky", "hidden 6 x 5"])
+def test_hidden_sources_agree_with_hmmlearn_and_with_their_bounds(name):
+    source = SOURCES[name]
+    x = source.sample(400_000, seed=1)
+    peer = CategoricalHMM(len(source.transition), implementation="scaling")
+    peer.startprob_, peer.transmat_ = source.stationary.copy(), source.transition.copy()
+    peer.emissionprob_ = source.emission.copy()
+    assert source.code_length(x) == pytest.approx(-peer.score(x[:, None]) / math.log(2), rel=1e-10)
+    for (low, high), seen in [
+        (source.entropy_bounds(), source.code_length(x) / len(x)),
+        (source.accuracy_bounds(), source.conditionals(x).max(axis=1).mean()),
+    ]:
+        assert 0 <= high - low <= 0.01
+        assert low - 0.004 <= seen <= high + 0.004
+
+
+@pytest.mark.parametrize("source", [NOISY, EVEN])
+@pytest.mark.parametrize("grid", [1, 5, 64])
+def test_bounds_from_beliefs_hold_on_any_grid(source, grid):
+    model = source.stationary, source.transition, source.emission
+    low, high = _by_beliefs(*model, coding_cost, 1e-4, grid)
+    assert low - 1e-9 <= source.entropy_rate <= high + 1e-9
+
+
+def test_an_open_bracket_points_to_the_bounds():
+    with pytest.raises(ValueError, match="entropy_bounds"):
+        _ = STICKY.entropy_rate
+
+
+def test_stationary_laws():
+    laws = random_laws(150, 150)
+    peer = quantecon.MarkovChain(laws).stationary_distributions[0]
+    assert Markov(laws).stationary == pytest.approx(peer, rel=1e-12)
+    for e in [0.1, 1e-9, 1e-17]:
+        assert Markov([[1 - e, e], [2 * e, 1 - 2 * e]]).stationary == pytest.approx([2 / 3, 1 / 3])
+
+
+def test_nothing_underflows():
+    for n in [1075, 10**7]:
+        assert IID([0.5, 0.5]).code_length(np.zeros(n, dtype=bool)) == n
+    x = [0] * 2000 + [1]
+    assert Mixture([IID([1, 0]), IID([0.5, 0.5])]).code_length(x) == pytest.approx(2002)
+    # Only the first state can lead to a 2, and the zeros make it ever less likely.
+    transition = [[0.5, 0, 0.5], [0, 0.75, 0.25], [0.5, 0.5, 0]]
+    source = HiddenMarkov(transition, [[0.5, 0, 0.5], [1, 0, 0], [0, 1, 0]])
+    assert source.surprisal([1] + [0] * 2000 + [2])[1:].sum() == pytest.approx(4002)
+
+
+def test_a_long_rotation_is_possible_and_cheap():
+    source = Rotation("golden")
+    assert 22 < source.code_length(source.sample(10**7, seed=1)) < 25
