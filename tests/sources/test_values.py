@@ -35,10 +35,10 @@ def test_hidden_sources_agree_with_hmmlearn_and_with_their_bounds(name):
 
 
 @pytest.mark.parametrize("source", [NOISY, EVEN])
-@pytest.mark.parametrize("grid", [1, 5, 64])
-def test_bounds_from_beliefs_hold_on_any_grid(source, grid):
+@pytest.mark.parametrize("points", [1, 5, 64])
+def test_bounds_from_beliefs_hold_on_any_grid(source, points):
     model = source.stationary, source.transition, source.emission
-    low, high = _by_beliefs(*model, coding_cost, 1e-4, grid)
+    low, high = _by_beliefs(*model, coding_cost, 1e-4, points)
     assert low - 1e-9 <= source.entropy_rate <= high + 1e-9
 
 

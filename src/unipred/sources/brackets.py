@@ -4,6 +4,8 @@ An observer who knows less than the whole past pays more, and one who is also to
 hidden state pays less. Each method below follows one observer of either kind exactly.
 """
 
+import math
+
 import numpy as np
 
 from unipred.arrays import Floats
@@ -12,9 +14,9 @@ from unipred.sources.source import Bounds, Cost
 # Covers the rounding in a sum of many costs.
 _ROUNDING = 1e-13
 _MAX_DEPTH = 2000
-# Cheap attempts come first: table entries for the contexts, and divisions for the beliefs.
-_EFFORTS = [(2**17, 64), (2**20, 512), (2**23, 4096)]
-_BELIEF_BUDGET = 2**23
+# Cheap attempts come first: table entries for the contexts, and grid points for the beliefs.
+_EFFORTS = [(2**17, 64), (2**20, 512), (2**22, 2048), (2**23, 8192)]
+_BELIEF_BUDGET = 2**24
 
 
 def cost_bounds(
@@ -23,8 +25,8 @@ def cost_bounds(
     """Bounds at most ``tolerance`` apart, or the closest that a few seconds' work can find."""
     model = stationary, transition, emission
     low, high = 0.0, np.inf
-    for budget, grid in _EFFORTS:
-        for method, effort in (_by_contexts, budget), (_by_beliefs, grid):
+    for budget, points in _EFFORTS:
+        for method, effort in (_by_contexts, budget), (_by_beliefs, points):
             if high - low > tolerance - 2 * _ROUNDING:
                 lower, upper = method(*model, cost, tolerance, effort)
                 low, high = max(low, lower), min(high, upper)
@@ -76,7 +78,7 @@ def _by_beliefs(
     emission: Floats,
     cost: Cost,
     tolerance: float,
-    grid: int,
+    points: int,
 ) -> Bounds:
     """Follow the law of the filter's belief on a grid, which suits a chain that mixes slowly.
 
@@ -86,6 +88,8 @@ def _by_beliefs(
     states, size = emission.shape
     if states == 1:
         return 0.0, np.inf
+    # A simplex with this many divisions a side holds about that many points.
+    grid = round(math.exp((math.log(points) + math.lgamma(states)) / (states - 1)))
 
     def advance(joint: Floats) -> Floats:
         following = transition.T @ (joint[:, None] * emission[:, :, None]).reshape(states, -1)
