@@ -143,6 +143,28 @@ def test_things_to_try_with_the_reluctant_measure():
         assert distance[-1] < 0.05 < distance[0]
 
 
+@pytest.mark.parametrize("seed", SEEDS[:3])
+def test_a_leaning_measure_recites_its_number_and_keeps_up_with_ppm(seed):
+    n = 8
+    words = np.array(list(product([0, 1], repeat=n)))
+    digits = coin(0.5).sample(n, seed=seed)
+    places = 0.5 ** np.arange(1, n + 1)
+    number = digits @ places + 0.3 * places[-1]
+    for word in words:
+        ppm = PPM(2).conditionals(word[:-1])
+        under_ppm = np.append(1, ppm[range(n), word].cumprod())
+        # Every fraction is listed at step 1, which makes the lean as large as it can be.
+        below = (word * places).cumsum() + (1 - word) * places < number
+        lean = below * places / 4
+        leaning = np.column_stack([0.5 - lean, 0.5 + lean])
+        if (word == digits).all():
+            assert (most_probable(leaning) == word).all()
+        for limit in 2, 5:
+            switched = np.maximum.accumulate(under_ppm[:-1] > limit * 2 * places)
+            r = np.where(switched[:, None], ppm, leaning)
+            assert (under_ppm[1:] <= 4 * limit * r[range(n), word].cumprod()).all()
+
+
 @pytest.mark.parametrize("gap", [0.1, 0.5])
 def test_the_extra_mistakes_of_laplaces_learner_are_logarithmic(gap):
     source, n = coin((1 + gap) / 2), 2000

@@ -104,8 +104,8 @@ def predictors_and_floor(source: str, k: int, n: int, seed: int) -> Figure:
     return Figure(
         Panel([*race, floor], length_axis(shortest=10), y),
         Panel(by_memory, Axis("memory k (symbols)", limits=(0, LONGEST_MEMORY)), y),
-        caption="A predictor may dip below the floor by luck, but none stays there. The second "
-        "panel shows the best that each length of memory allows.",
+        caption="A predictor may dip below the floor by luck, but its lead shrinks to nothing. "
+        "The second panel shows the best that each length of memory allows.",
         note=f"Error rates at n = {n:,}, against a floor of {1 - example.accuracy:.3f}. {ends}",
         alt="On the left, four error rates settle on or above a level line. On the right, a row "
         "of dots steps down to that line as the memory grows.",
@@ -177,7 +177,7 @@ def _landmarks() -> list[Mark]:
         Line([0, 1], [0, 0.5], label="h = 2(1 − a)", role="bound"),
         Line(coins, errors, label="h = H(1 − a)", role="third"),
         Points(h, error, label="other chains", role="muted", size=4),
-        Label([0.96, 0.63], [0.51, 0.35], ["fair coin", "even process"], "end", role="muted"),
+        Label([0.98, 0.66], [0.515, 0.35], ["fair coin", "no 11"], "end", role="muted"),
     ]
 
 

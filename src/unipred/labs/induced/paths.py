@@ -87,8 +87,8 @@ def bold_and_timid(source: str, power: float, n: int, seed: int) -> Figure:
             Rule(y=1 - example.accuracy, label="1 − a"),
             Axis("error rate", limits=(0, 0.6)),
         ),
-        caption="The power moves the code length away from its floor. The two error rates are "
-        "one and the same curve.",
+        caption="Any power but 1 keeps the code length above its floor in the long run. The two "
+        "error rates are one and the same curve.",
         note=f"At n = {n:,}: {bits[0][-1]:.3f} bits a symbol for PPM, and {bits[1][-1]:.3f} with "
         f"the power. Their error rates are {errors[0][-1]:.3f} and {errors[1][-1]:.3f}.",
         alt="On the left, one code length settles on the entropy rate and the other above it. On "
@@ -137,7 +137,7 @@ def falling_together(source: str, model: str, n: int, seed: int) -> Figure:
 
 @lab(
     "A universal measure that is reluctant to see a 1",
-    n=length_slider(default=20_000, longest=LONGEST, shortest=10),
+    n=length_slider(longest=LONGEST, shortest=10),
     seed=Seed(),
 )
 def reluctant_measure(n: int, seed: int) -> Figure:
@@ -163,8 +163,8 @@ def reluctant_measure(n: int, seed: int) -> Figure:
             time,
             Axis("average L¹ distance", log=True, limits=(0.001, 1)),
         ),
-        caption="Each block adds one fixed charge to the bits spent, and a random number of half "
-        "charges to the bits expected. The distance hardly notices.",
+        caption="A block's first 1 adds a fixed charge to the bits spent, and each step of the "
+        "wait for it adds half a charge to the bits expected. The distance hardly notices.",
         note=f"Averages at n = {n:,}: {spent[-1]:.3f} bits spent, {expected[-1]:.3f} bits "
         f"expected, distance {distance[-1]:.4f}.",
         alt="On the left, two saw-toothed curves above the entropy rate, one with regular teeth "

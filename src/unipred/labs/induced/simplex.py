@@ -102,11 +102,12 @@ def simplex_inequalities(p1: float, p2: float, q1: float, q2: float) -> Figure |
     excess = excess_errors(p[None], most_probable(q[None]))[0]
     bound = pinsker_bound(bits)
     heights = np.minimum([excess, distance, bound], TALLEST_BAR)
+    sizes = [f"{size:.3f}" if math.isfinite(size) else "∞" for size in (excess, distance, bound)]
     bars = [
         Bars(0, heights[0], role="rival"),
         Bars(1, heights[1]),
         Bars(2, heights[2], role="bound"),
-        Label(range(3), heights + 0.1, [f"{value:.3f}" for value in (excess, distance, bound)]),
+        Label(range(3), heights + 0.1, sizes),
     ]
     names = {0.0: "excess error", 1.0: "L¹ distance", 2.0: "Pinsker"}
     return Figure(
