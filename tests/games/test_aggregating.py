@@ -126,6 +126,10 @@ def test_mixed_loss_is_the_log_of_the_mixture():
     )
     with pytest.raises(ValueError, match="no weight negative"):
         mixed_loss(losses, [2, -1], 1)
+    with pytest.raises(ValueError, match="each loss needs a weight"):
+        mixed_loss(losses, [1], 1)
+    with pytest.raises(ValueError, match="NaN"):
+        mixed_loss([np.nan], [1], 1)
 
 
 def test_no_outcomes_give_no_predictions():

@@ -166,6 +166,30 @@ def test_losses_as_readers_write_them(loss, eta0, eta_mixable, lemmas):
 
 
 @pytest.mark.parametrize(
+    ("score", "b", "eta"),
+    [
+        (lambda p, s: 1 - p[s] / np.linalg.norm(p), 1 - 0.5**0.5, 2**0.5),
+        (lambda p, s: 1 - 2 * p[s] + np.sum(p**2), 0.5, 1),
+        (lambda p, s: np.log(np.exp(4 * p).sum()) - 4 * p[s], math.log(2), 1),
+    ],
+)
+def test_a_loss_that_sums_over_its_law_is_not_summed_over_an_array(score, b, eta):
+    def loss(s, t):
+        return score(np.array([1 - t, t]), s)
+
+    game = Game(loss)
+    assert (game.minimax_loss, game.eta0, game.eta_mixable) == pytest.approx((b, eta, eta))
+    assert game.loss(1, [0.2, 0.7]).tolist() == [loss(1, 0.2), loss(1, 0.7)]
+    assert game.loss(0, 0.2) == loss(0, 0.2)
+
+
+@pytest.mark.parametrize("k", range(1, 13))
+def test_a_steep_loss_is_decided_at_its_end(k):
+    game = Game(by_miss(lambda u: np.exp(k * u) - 1))
+    assert game.eta_mixable == pytest.approx(2 / (1 + math.exp(k)), rel=2e-6)
+
+
+@pytest.mark.parametrize(
     ("cost", "eta_mixable", "accuracy"),
     [
         (lambda u: np.exp(2 * u - 1), 1 / math.cosh(1), 1e-6),

@@ -12,7 +12,7 @@ from unipred.games.curve import LossCurve
 from unipred.games.game import Game, as_predictions
 
 # Predictions handled at once: few enough to stay in the processor's cache.
-BLOCK = 24_000
+BLOCK = 40_000
 # np.exp is slow near underflow, so exponents are cut off here.
 LEAST_EXPONENT = -600
 # The least learning rate, as a share of the largest.
@@ -80,8 +80,15 @@ def mixed_loss(losses: ArrayLike, weights: ArrayLike, eta: float) -> Floats:
     prior = np.asarray(weights, dtype=np.float64)
     if not 0 < eta < math.inf or not (prior >= 0).all():
         raise ValueError(f"eta must be positive and no weight negative; got {eta} and {prior}")
+    totals = np.asarray(losses, dtype=np.float64)
+    if not totals.ndim or totals.shape[-1:] != prior.shape[-1:]:
+        raise ValueError(
+            f"each loss needs a weight, but their shapes are {totals.shape} and {prior.shape}"
+        )
+    if np.isnan(totals).any():
+        raise ValueError("a loss is NaN")
     with np.errstate(divide="ignore"):
-        exponents = np.log(prior) - eta * np.asarray(losses, dtype=np.float64)
+        exponents = np.log(prior) - eta * totals
     return -np.logaddexp.reduce(exponents, axis=-1) / eta
 
 
@@ -124,7 +131,7 @@ class _Pool:
         exponents = self.curve.at(np.ascontiguousarray(advice.T), factor=-self.eta)
         suffered = np.where(outcomes == self.curve.outcomes[0], exponents[0], exponents[1])
         exponents += self._advance(suffered)
-        terms = np.maximum(exponents, LEAST_EXPONENT)
+        terms = exponents.clip(LEAST_EXPONENT, math.inf)  # Over twice as fast as np.maximum.
         logs = np.log(np.exp(terms, out=terms).sum(axis=1))
         faint = np.flatnonzero(logs.min(axis=0) < LEAST_EXPONENT + 100)
         if faint.size:

@@ -77,6 +77,8 @@ def mixable_rate(curve: LossCurve, ceiling: float) -> float:
     _check_tail(curve)
     if upper >= ceiling * (1 - 1e-10):
         return ceiling
+    if prediction < 1e-3 and (at_end := _end_rate(curve, rate, upper)):
+        return min(at_end, ceiling)
     if upper - rate > ACCURACY * rate:
         raise _unresolved("the mixability threshold", prediction)
     return min(_polish(curve, prediction, rate), ceiling)
@@ -124,12 +126,21 @@ def _rate_at(
         return limit(rates, uppers - rates)
 
 
-def _polish(curve: LossCurve, prediction: float, rough: float) -> float:
-    """More digits of a least rate that lies at the end, at the centre, or at a smooth minimum."""
+def _end_rate(curve: LossCurve, rough: float, upper: float) -> float | None:
+    """The limiting rate at the prediction 0, if it settles and bears out the search.
+
+    Rounding stops the search short of the end, and the steeper the loss, the more that matters.
+    """
     step = curve.centre / 4
-    if prediction < 1e-3:
-        rate, error = _rate_at(curve, 0, (step, 2 * step, 3 * step))
-    elif abs(prediction - curve.centre) < 1e-3:
+    rate, error = _rate_at(curve, 0, (step, 2 * step, 3 * step))
+    least = rough - 10 * max(upper - rough, ACCURACY * rough)
+    return rate if error < ACCURACY * rate and least < rate < upper + error else None
+
+
+def _polish(curve: LossCurve, prediction: float, rough: float) -> float:
+    """More digits of a least rate that lies at the centre, or at a smooth minimum."""
+    step = curve.centre / 4
+    if abs(prediction - curve.centre) < 1e-3:
         rate, error = _rate_at(curve, curve.centre, (-3 * step, -2 * step, -step))
     else:
         room = min(prediction, 1 - prediction)

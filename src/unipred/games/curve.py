@@ -38,6 +38,21 @@ def evaluate(loss: Loss, outcome: int, predictions: Floats) -> Floats:
         return values
 
 
+def keep_apart(loss: Loss) -> Loss:
+    """``loss``, made to take one prediction at a time if it would mix up those of an array.
+
+    A function of single numbers that calls ``np.sum([t, 1 - t])`` accepts an array, and is wrong.
+    """
+    probes = np.array([0.15, 0.45, 0.8])
+    for outcome in (0, 1):
+        apart = np.concatenate([evaluate(loss, outcome, probe) for probe in probes[:, None]])
+        together = evaluate(loss, outcome, probes)
+        if not np.allclose(together, apart, rtol=TOLERANCE, atol=0, equal_nan=True):
+            # The reshaping refuses a longer array, which sends ``evaluate`` to its loop.
+            return lambda s, t: loss(s, np.reshape(t, ())[()])
+    return loss
+
+
 class LossCurve:
     """The points (loss(0, t), loss(1, t)), with the outcomes ordered so that the first loss rises.
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from unipred.arrays import Bools, Floats
 from unipred.checks import as_count
 from unipred.games.constants import Contact, first_contact, mixable_rate
-from unipred.games.curve import TOLERANCE, Loss, LossCurve, evaluate
+from unipred.games.curve import TOLERANCE, Loss, LossCurve, evaluate, keep_apart
 from unipred.games.substitution import Substitution
 
 
@@ -37,10 +37,10 @@ class Game:
     so is a game in which one prediction is best for both outcomes.
 
     Each constant is computed when it is first asked for, from about 2,000 values of the loss and a
-    closer look where it matters. Expect about nine digits for a smooth loss, and four where the
-    deciding point is a break in curvature. A constant that double precision cannot
-    settle is a ValueError. A feature much narrower than 0.002 can be missed, and a rate below
-    1e-4 over the range of the loss counts as 0.
+    closer look where it matters. Expect about nine digits for a smooth loss, six where the deciding
+    point is an end, and four where it is a break in curvature. A constant that double precision
+    cannot settle is a ValueError. A feature much narrower than 0.002 can be missed, and a rate
+    below 1e-4 over the range of the loss counts as 0.
 
     >>> game = Game(lambda outcome, prediction: (outcome - prediction) ** 4)
     >>> game.minimax_loss, round(game.eta0, 6), round(game.eta_mixable, 6), game.lemmas
@@ -183,6 +183,7 @@ class Game:
         return predictions, is_met[0] & is_met[1]
 
     def _check(self) -> None:
+        self._loss = keep_apart(self._loss)
         self._curve  # noqa: B018
 
     @cached_property
