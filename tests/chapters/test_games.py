@@ -47,6 +47,7 @@ def test_chords_leave_the_image_only_when_it_is_not_convex():
     assert not escapes(game="log", beta=0.5) and escapes(game="log", beta=0.49)
     assert sum(up.LOG_LOSS.image(0.5)) == pytest.approx(1)
     assert all(escapes(game="absolute", beta=beta) for beta in (0.01, 0.5, 0.99))
+    assert escapes(game="boosting", beta=0.99, first=0, second=0.05)
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,8 @@ def superprediction_image(game: str, beta: float, first: float, second: float) -
     x, y = rules.image(beta)
 
     experts = rules.loss([[0], [1]], [first, second])
-    shares = np.linspace(0, 1, 101)
+    # Crowded towards both experts, since a chord may leave the image only just beside one.
+    shares = np.sin(np.linspace(0, np.pi / 2, 101)) ** 2
     mixtures = mixed_loss(experts[:, None], np.column_stack([1 - shares, shares]), -math.log(beta))
     escapes = ~rules.is_superprediction(*mixtures)
 
@@ -162,7 +163,7 @@ def superprediction_image(game: str, beta: float, first: float, second: float) -
             title="Their image",
             square=True,
         ),
-        caption="Mixing two experts draws a straight chord on the right. While the shaded image "
+        caption="Mixing two experts draws a straight chord in the image. While the shaded image "
         "is convex the chord stays inside it, and some prediction is as good as each mixture.",
         note=f"{_verdict(rules, beta)} "
         f"{'Some' if escapes.any() else 'No'} mixtures of these two experts are out of reach.",
@@ -236,8 +237,8 @@ def regret_against_bound(game: str, outcomes: str, experts: int, n: int, seed: i
     return Figure(
         Panel(regrets, time, Axis("regret", limits=(-unit, 6 * unit)), title="Against the best"),
         Panel([trust], time, Axis("expert's prediction", limits=(0, 1)), title="Relative weights"),
-        caption="The algorithm's regret never crosses the level line. On the right, each row is "
-        "an expert, shaded by its weight as a share of the leader's.",
+        caption="The algorithm's regret never crosses the level line. In the second picture each "
+        "row is an expert, shaded by its weight as a share of the leader's.",
         note=f"The algorithm's greatest regret is {learner.max():.3f}, and the bound is "
         f"{bound:.3f}. Following the leader reaches {follower.max():.3f}.",
         alt="Left: two regret curves against time, with a level bound that one of them never "

@@ -78,8 +78,8 @@ def toy_census(n: int, m: int, given: str) -> Figure:
             Axis("bits saved m", limits=(0, LONGEST_CENSUS)),
             Axis("number of strings", log=True, limits=(0.5, 2.0 ** (LONGEST_CENSUS + 1))),
         ),
-        caption="Left: each string is a point of the square, and dots, much enlarged, mark those "
-        "that can be shortened by m bits. Right: their number, for every m.",
+        caption="Each string is a point of the square, and dots, much enlarged, mark those "
+        "that can be shortened by m bits. The bars count them, for every m.",
         note=f"Of the {2**n:,} strings, {len(found[m]):,} can be shortened by {m} "
         f"{'bit' if m == 1 else 'bits'}.",
         alt="A square with a sparse pattern of dots, beside falling bars and two parallel bounds.",
