@@ -32,7 +32,6 @@ sphinx:
     autodoc_typehints: none
     toc_object_entries: false
     myst_heading_anchors: 3
-    nb_merge_streams: true
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     templates_path:

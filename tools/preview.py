@@ -34,7 +34,7 @@ def photograph_lab(name: str, out: Path, settings: list[str]) -> None:
 def photograph_page(site: Path, name: str, folder: Path, phone: bool, dark: bool) -> None:
     with serve(site) as url, chromium() as browser:
         page = browser.new_page(
-            viewport={"width": 390 if phone else 1280, "height": 900},
+            viewport={"width": 390 if phone else 1280, "height": SLICE_HEIGHT},
             color_scheme="dark" if dark else "light",
         )
         page.goto(f"{url}book/{name}.html")
@@ -42,16 +42,14 @@ def photograph_page(site: Path, name: str, folder: Path, phone: bool, dark: bool
             "document.querySelectorAll('.toggle-hidden .toggle-button').forEach(b => b.click())"
         )
         page.wait_for_timeout(500)
+        page.add_style_tag(content=".bd-header-article, #pst-back-to-top { visibility: hidden }")
         box = page.locator("article").bounding_box()
         assert box is not None
         folder.mkdir(parents=True, exist_ok=True)
         for number, top in enumerate(range(0, int(box["y"] + box["height"]), SLICE_HEIGHT)):
+            page.evaluate("top => scrollTo({top, behavior: 'instant'})", top)
             path = folder / f"{name}-{number:02}.png"
-            page.screenshot(
-                path=path,
-                full_page=True,
-                clip={"x": box["x"], "y": top, "width": box["width"], "height": SLICE_HEIGHT},
-            )
+            page.screenshot(path=path, clip={**box, "y": 0, "height": SLICE_HEIGHT})
             print(path)
 
 

@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_symbols
 
+# The other names here serve the subclasses.
+__all__ = ["Measure"]
+
 TIE_TOLERANCE = 1e-12
 
 

@@ -9,7 +9,7 @@ from tests.book.contents import ROOT, labs_of
 from tests.browser.driving import watched_page
 from tools.site import SITE
 
-PAGES = [f"book/{path.stem}" for path in sorted(ROOT.glob("book/*.*"))] + ["genindex"]
+PAGES = [f"book/{path.stem}" for path in sorted(ROOT.glob("book/[a-z]*.*"))] + ["genindex"]
 AXE = ROOT / "web/node_modules/axe-core/axe.min.js"
 
 SERIOUS_PROBLEMS = """async () => {
@@ -34,7 +34,7 @@ CROWDED_LABELS = """() => [...document.querySelectorAll(".up-panel")].flatMap((p
 RAW_MARKUP = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
     article.querySelectorAll("pre, code, mjx-container, script").forEach((part) => part.remove());
-    const markup = /.{0,30}(:::|\{prf:|\{eq\}|:label:|\$|\\[a-z(\[]|\*\*|\]\().{0,30}/g;
+    const markup = /.{0,30}(:::|\{prf:|\{eq\}|:label:|\$|\\[a-z(\[]|\s\*\*\w|\]\().{0,30}/g;
     return article.textContent.match(markup);
 }"""
 

@@ -69,6 +69,12 @@ def test_a_failing_cell_fails_the_build(tmp_path):
         build(tmp_path, "%% text\n# Page\n%% code one\n1 / 0\n")
 
 
+def test_a_line_printed_in_pieces_stays_one_line(tmp_path):
+    code = "print('one', end=' ', flush=True)\nprint('line')"
+    site, _ = build(tmp_path, f"%% text\n# Page\n%% code one\n{code}\n")
+    assert "one line\n</pre>" in (site / "book/page.html").read_text(encoding="utf-8")
+
+
 def test_a_wrong_formula_is_a_warning(tmp_path):
     _, warnings = build(tmp_path, "%% text\n# Page\n\n$\\nosuchmacro x$\n")
     assert "WARNING: MathJax: Undefined control sequence" in warnings

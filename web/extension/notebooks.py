@@ -47,6 +47,7 @@ def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
         if box.get("nb_element") == "cell_code":
             cell = notebook.cells[box["cell_index"]]
             box["ids"].append(f"cell-{cell.id}")
+            _join_printed_text(box)
             if "lab" in cell.metadata.get("tags", []):
                 box.remove(box.children[0])
             else:
@@ -57,6 +58,16 @@ def mark_cells(app: Sphinx, doctree: nodes.document) -> None:
         f'data-cells="{html.escape(json.dumps(editable))}">Download this page as a notebook</a></p>'
     )
     next(doctree.findall(nodes.section)).insert(1, nodes.raw("", link, format="html"))
+
+
+def _join_printed_text(cell: nodes.Element) -> None:
+    """Join the pieces in which a kernel sends printed text. myst-nb's own join breaks lines."""
+    pieces = [block for block in cell.findall(nodes.literal_block) if "stream" in block["classes"]]
+    if len(pieces) > 1:
+        pieces[0].rawsource = "".join(piece.astext() for piece in pieces)
+        pieces[0][:] = [nodes.Text(pieces[0].rawsource)]
+        for piece in pieces[1:]:
+            piece.parent.remove(piece)
 
 
 def write_downloads(app: Sphinx, failure: Exception | None) -> None:

@@ -106,8 +106,8 @@ def necessary_lengths(gains: ArrayLike, eta0: float, m: ArrayLike, theta: float)
 def flat_gains(alpha: float, z: ArrayLike) -> Floats:
     """The ``step_gains`` of the prediction 1/2 + z in a game with contact of order 2 + ``alpha``.
 
-    Its loss is 1 - ln(1 -+ z - |z|^(2+alpha) / 4), so B = 1 and beta0 = 1/e. Taking z, and not the
-    prediction, keeps the digits that a very small bet needs. ``alpha`` is positive.
+    Its loss is ``1 - ln(1 -+ z - |z|^(2+alpha) / 4)``, so B = 1 and beta0 = 1/e. Taking z, and not
+    the prediction, keeps the digits that a very small bet needs. ``alpha`` is positive.
 
     >>> np.exp(flat_gains(2, 0.5)).round(6).tolist()
     [0.484375, 1.484375]

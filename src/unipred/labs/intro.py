@@ -61,10 +61,11 @@ def learner_and_source(p: float, q: float, n: int, seed: int) -> Figure | str:
             "least error rate",
         ),
         note=(
-            f"The entropy rate is {h:.3f} bits, and the learner has spent {bits[1, -1]:.3f} a symbol. "
+            f"The entropy rate is {h:.3f} bits, and the learner has spent {bits[1, -1]:.3f} "
+            "a symbol. "
             f"The least error rate is {floor:.3f}, and the learner's is {errors[1, -1]:.3f}."
         ),
-        caption="Both forecasters settle on the dashed lines, although only one was told the source.",
+        caption="Both forecasters settle on the level lines, though only one knows the source.",
         alt=(
             "Two panels, of bits per symbol and of the share of wrong guesses against length. "
             "In each, two jagged curves draw together on a level line."
