@@ -80,6 +80,13 @@ def test_fasta_may_hold_a_protein(read):
         '"0","1", "1"',
         "0\u00a01\u00a01",
         "0.0\n1\n1.000e+00",
+        "011",
+        "011\r\n",
+        "0-1-1",
+        "0, 1, 1.",
+        "array([0, 1,\n       1], dtype=int32)",
+        "c(0, 1, 1)",
+        "{0, 1, 1}",
         "[0, 1, 1]",
         "[0. 1.\n 1.]\n",
         "[\n  0,\n  1,\n  1\n]",
@@ -101,6 +108,14 @@ def test_values_are_the_same_however_they_were_saved(read, saved):
         ('"rain, light"\nsun', ["rain, light", "sun"]),
         ("['a', 'b']", ["a", "b"]),
         ("7", [7]),
+        ("10 11 10", [10, 11, 10]),
+        ("HH, HT, HH", ["HH", "HT", "HH"]),
+        ("H\nT\nT\nT", list("HTTT")),
+        ("sun\nlight rain\nsun", ["sun", "light rain", "sun"]),
+        ("light rain\nsun\nsun\nlight rain", ["light rain", "sun", "sun", "light rain"]),
+        ("array(['H', 'T'], dtype='<U1')", ["H", "T"]),
+        ("31415926535897932384626", list(map(int, "31415926535897932384626"))),
+        (f"{'10' * 20}\n{'10' * 20}\n1", [1, 0] * 40 + [1]),
     ],
 )
 def test_values_are_numbers_or_words(read, saved, values):
@@ -117,6 +132,38 @@ def test_a_column_can_be_chosen(read, separator):
     table = "day,sky\n1,sun\n2,fog\n3,sun\n".replace(",", separator)
     assert read(table, "values", column="sky") == ["sun", "fog", "sun"]
     assert read(table, "values", column=1, header=True) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "HTTHHTH",
+        "H T T H H T H",
+        "HTTHH TH\n",
+        "HTTHH\nTH",
+        "H T T H\nH T\nH",
+        "H,T,T,H,\nH,T,H",
+        "H, T, T, H, H, T, H.",
+    ],
+)
+def test_tosses_are_the_same_however_they_were_typed(read, typed):
+    assert read(typed, "values") == list("HTTHHTH")
+    assert read(typed.translate({ord("H"): "0", ord("T"): "1"}), "values") == [0, 1, 1, 0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "values"),
+    [
+        ("Tag;Regen\r\n1;0,5\r\n2;12\r\n", "Regen", [0.5, 12]),
+        ('sky,note\r\nsun,"said ""hot""\nall day"\r\nfog,\r\n', "sky", ["sun", "fog"]),
+        ("| day | sky |\n|---|:---|\n| 1 | sun |\n| 2 | fog |", "sky", ["sun", "fog"]),
+        ("Max temp\n10\n", "Max temp", [10]),
+        ("sky\nlight rain\nheavy rain", "sky", ["light rain", "heavy rain"]),
+        ("1,sun\n2,fog", 2, ["sun", "fog"]),
+    ],
+)
+def test_tables_are_read_as_they_are_exported(read, table, column, values):
+    assert read(table, "values", column=column) == values
 
 
 def test_the_reader_settles_whether_there_is_a_heading(read):
@@ -141,7 +188,21 @@ def test_the_reader_settles_whether_there_is_a_heading(read):
         ("0,,1", "values", {}, "Value 2 of line 1.*missing"),
         ("0\n\nNaN\n1", "values", {}, "Line 3, “NaN”, is a missing value"),
         ("0\n1\nl\n0", "values", {}, "Line 3, “l”, is not a number"),
-        ("01" * 5000, "values", {}, "10,000 digits.*as text"),
+        ("7, " + "01" * 5000, "values", {}, "10,000 digits.*as text"),
+        ("0110 1001", "values", {}, "“0110”, could be one value or 4 tosses"),
+        ("HH\nHT", "values", {}, "Line 1, “HH”, could be one value or 2 tosses"),
+        ("H T T H\nT T H H", "values", {}, r"several columns.*put \[ \] round"),
+        ("1,2,3,4\n1,2,3,", "values", {}, "several columns"),
+        ("Weather\nmon sun\ntue fog", "values", {}, "several columns"),
+        ("1 sun\n2\n3 fog", "values", {}, "several columns"),
+        ("Max temp\n1\n2", "values", {}, "“Max temp”, looks like a header"),
+        ("x\nH\nT\nH\nT", "values", {}, "“x”, looks like a header"),
+        ("day,sky\n1,sun\n2,fog", "values", {"column": 2}, "“sky”, looks like a header"),
+        ('1.5\n""\n0.5', "values", {}, "Line 2.*missing"),
+        ("a\n#DIV/0!\na", "values", {}, "Line 2.*missing"),
+        ("1.5.2 3", "values", {}, "looks like a header"),
+        ('a,b\n"1,234",x\n"2,000",y', "values", {"column": "a"}, "one number or several"),
+        ('a,b\n1,"x\ny"\n,z', "values", {"column": "a"}, "Line 4.*missing"),
         ("[0 1 ... 1 0]", "values", {}, "left out"),
         ("\n[[0, 1], [1, 0]]", "values", {}, "line 2.*flat list"),
         ('a\n"b\nc', "values", {}, "Line 2 ends inside quotation marks"),
@@ -186,7 +247,7 @@ def test_what_numpy_saves_comes_back(tmp_path):
 
 @settings(derandomize=True, deadline=None)
 @given(
-    st.lists(st.integers(-(10**18), 10**18) | st.floats(allow_nan=False), min_size=1),
+    st.lists(st.integers(-(10**18), 10**18) | st.floats(allow_nan=False), min_size=2),
     st.sampled_from([",", ", ", ";", "; ", " ", "\t", "\n", "\r\n", ",\n", "\n\n"]),
     st.booleans(),
 )
@@ -197,7 +258,7 @@ def test_any_numbers_come_back(values, separator, final):
 
 @settings(derandomize=True, deadline=None, max_examples=500)
 @given(
-    st.text("01a.,;\t \n\"'[]>|-", max_size=14),
+    st.text("01aH.,;\t \n\"'[]>|-", max_size=14),
     st.sampled_from([None, 1, 2, "a"]),
     st.sampled_from([None, True, False]),
 )

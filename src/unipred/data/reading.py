@@ -51,7 +51,7 @@ def parse(
     Two arguments apply to "values" alone. ``column`` picks a column of a table, by its heading or
     by its number from 1. ``header`` says whether the first line is a heading. Input that can be
     read in two ways is a ValueError that names the line, the cause and the way out. Empty input
-    is the empty sequence.
+    is the empty sequence. Among "values", one run such as 0110 or HTTH is read toss by toss.
 
     >>> parse("0; 1; 1", "values").symbols.tolist()
     [0, 1, 1]

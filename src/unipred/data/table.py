@@ -1,23 +1,29 @@
-"""Text cut into fields, and the one row or column of them that holds the sequence."""
+"""The one row or column of a text that holds the sequence."""
 
-import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-SEPARATORS = ";\t,|"
+from unipred.data.rows import Row, find_separator, join_broken_cells, split_rows, unwrap_list
 
-_QUOTED = re.compile(r'"[^"]*"')
+NUMBER = re.compile(r"[+-]?(?:(\d+)|(?:\d+\.\d*|\.\d+|\d+)(?:e[+-]?\d+)?|inf)", re.IGNORECASE)
+
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
-_NUMBER_WITH_COMMA = re.compile(r"[+-]?\d+(,\d+|(,\d{3})+)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?\d+(?:,(\d+))?")
+_NARROWEST_WRAP = 4
 
 
 @dataclass(frozen=True)
 class Fields:
-    """The ``texts`` of a sequence's values, and the number of the line that each stands on."""
+    """The ``texts`` of a sequence's values, and the number of the line that each stands on.
+
+    ``among_headings`` says that the first line looks like a heading in some other column.
+    """
 
     texts: list[str]
     lines: Sequence[int]
+    separator: str = " "
+    among_headings: bool = False
 
     @property
     def is_row(self) -> bool:
@@ -39,91 +45,70 @@ def quote(text: str) -> str:
 def select_fields(text: str, column: int | str | None, header: bool | None) -> Fields:
     """The chosen ``column`` of ``text``, or its only row or column, without any heading.
 
-    >>> select_fields("a, b\\n\\n1, 2\\n3, 4", "b", None)
-    Fields(texts=['2', '4'], lines=[3, 4])
+    >>> select_fields("a, b\\n\\n1, 2\\n3, 4", "b", None).texts
+    ['2', '4']
     """
     if isinstance(column, bool) or not isinstance(column, int | str | None):
         raise ValueError(f"column must be a heading or a number from 1, not {column!r}")
     if isinstance(column, str) and header is False:
         raise ValueError("Without a heading, a column must be chosen by its number.")
-    rows, lines = _split(_unwrap_list(text))
+    text = unwrap_list(text)
+    separator = find_separator(text)
+    if separator == " " and text.strip().partition("\n")[0].strip() == column:
+        # The heading is the whole line, so there is one column, and spaces are part of its values.
+        separator = "\t"
+    if column is not None:
+        text = join_broken_cells(text, separator)
+    rows, lines = split_rows(text, separator)
     start = int(bool(header) or isinstance(column, str))
     if column is not None and rows:
-        return Fields(_column(rows, lines, column)[start:], lines[start:])
-    if len(rows) == start + 1 and not (start and len(rows[0]) > 1):
-        row = list(rows[start])
-        while not row[-1]:
-            row.pop()
-        return Fields(row, [lines[start]] * len(row))
-    return Fields(_only_column(rows[start:], lines[start:]), lines[start:])
+        texts = _with_decimal_points(_column(rows, lines, column)[start:])
+        return Fields(texts, lines[start:], separator, _has_headings(rows))
+    is_one_row = len(rows) == start + 1 and not (start and len(rows[0]) > 1)
+    rows, lines = rows[start:], lines[start:]
+    if is_one_row or _is_wrapped_list(rows):
+        rows = list(map(_without_padding, rows))
+        places = [line for row, line in zip(rows, lines, strict=True) for _ in row]
+        return Fields([text for row in rows for text in row], places, separator)
+    return Fields(_only_column(rows, lines), lines, separator)
 
 
-def _unwrap_list(text: str) -> str:
-    """Brackets make one row of a list as Python, numpy or JSON prints it, however it wraps."""
-    body = text.strip()
-    if body[:1] + body[-1:] not in ("[]", "()"):
-        return text
-    first_line = text.count("\n", 0, text.index(body[0])) + 1
-    if re.search(r"[\[\]()]", _QUOTED.sub("", body[1:-1])):
-        raise ValueError(
-            f"The list that starts on line {first_line} has further brackets in it. "
-            "Give one flat list of values."
-        )
-    row = body[1:-1].replace("\n", " ")
-    return "\n" * (first_line - 1) + (row if '"' in row else row.replace("'", '"'))
+def _without_padding(row: Row) -> Row:
+    end = len(row)
+    while end > 1 and not row[end - 1]:
+        end -= 1
+    return row[:end]
 
 
-def _separator(text: str) -> str:
-    bare = _QUOTED.sub("x", text).strip()
-    for part in (bare.partition("\n")[0].strip(), bare):
-        for separator in SEPARATORS:
-            # A tab at the end of a line is only padding.
-            if separator in part and (separator != "\t" or re.search(r"\S *\t+ *\S", part)):
-                return separator
-    return " "
+def _is_wrapped_list(rows: list[Row]) -> bool:
+    """Whether these are single characters in lines too unequal to be the rows of a table."""
+    return (
+        bool(rows)
+        and len(rows[0]) >= _NARROWEST_WRAP
+        and len(set(map(len, rows))) > 1
+        and all(len(text) == 1 for row in rows for text in _without_padding(row))
+    )
 
 
-def _split(text: str) -> tuple[list[tuple[str, ...]], list[int]]:
-    """The rows that are not blank, and their line numbers."""
-    separator = _separator(text)
-    if separator == " ":
-        text = re.sub(r"[^\S\n]", " ", text)
-    lines = text.split("\n")
-    # A long column repeats a few lines many times, so each is cut only once.
-    cut: dict[str, tuple[str, ...]] = {}
-    for line in dict.fromkeys(lines):
-        try:
-            cut[line] = _split_line(line, separator)
-        except ValueError as error:
-            raise ValueError(f"Line {lines.index(line) + 1} {error}") from None
-    numbers = [number for number, line in enumerate(lines, 1) if cut[line]]
-    return list(filter(None, map(cut.__getitem__, lines))), numbers
+def _has_headings(rows: list[Row]) -> bool:
+    """Whether some column has a word above its numbers."""
+    return len(rows) > 1 and any(
+        first and not NUMBER.fullmatch(first) and all(map(NUMBER.fullmatch, rest))
+        for first, *rest in zip(*rows[:20], strict=False)
+    )
 
 
-def _split_line(line: str, separator: str) -> tuple[str, ...]:
-    if separator == "," and ", " in line:
-        pieces = line.strip(", ").split(", ")
-        if line.count(",") > len(pieces) and all(map(_NUMBER_WITH_COMMA.fullmatch, pieces)):
-            raise ValueError(
-                "has commas both between and inside its numbers. "
-                "Write numbers like 1234.5, with no comma inside."
-            )
-    if separator == " ":
-        line = line.strip()
-    if '"' not in line:
-        fields = line.split(None if separator == " " else separator)
-    elif line.count('"') % 2:
-        raise ValueError("ends inside quotation marks. Close them on that line, or remove them.")
-    else:
-        try:
-            fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            raise ValueError("has a field too long to be a value. Read it as text.") from None
-    row = tuple(map(str.strip, fields))
-    return row if any(row) else ()
+def _with_decimal_points(cells: list[str]) -> list[str]:
+    """A comma within a cell is a decimal mark, unless every one of them could mark thousands."""
+    lengths = set()
+    for cell in dict.fromkeys(cells):
+        if not (number := _DECIMAL_COMMA.fullmatch(cell)):
+            return cells
+        lengths.add(len(number[1] or ""))
+    return [cell.replace(",", ".") for cell in cells] if lengths - {0, 3} else cells
 
 
-def _column(rows: list[tuple[str, ...]], lines: list[int], column: int | str) -> list[str]:
+def _column(rows: list[Row], lines: list[int], column: int | str) -> list[str]:
     first = rows[0]
     if isinstance(column, str):
         if first.count(column) != 1:
@@ -154,15 +139,16 @@ def _column(rows: list[tuple[str, ...]], lines: list[int], column: int | str) ->
     return [row[column - 1] for row in rows]
 
 
-def _only_column(rows: list[tuple[str, ...]], lines: list[int]) -> list[str]:
-    distinct = dict.fromkeys(rows)
+def _only_column(rows: list[Row], lines: list[int]) -> list[str]:
+    if all(len(row) == 1 for row in rows):
+        return [row[0] for row in rows]
     used = next((index for index, text in enumerate(rows[0]) if text), 0) if rows else 0
-    for row in distinct:
+    for row in dict.fromkeys(rows):
         if any(row[:used]) or any(row[used + 1 :]):
             raise ValueError(
                 f"Line {lines[rows.index(row)]} has several columns, and a sequence is one column "
-                "or one line. Choose a column, or join the lines, and delete any title or heading. "
-                "If each line is one value, write decimals with a point and put phrases in "
-                "double quotes."
+                "or one line. Choose a column, or put [ ] round a list that runs over several "
+                "lines, and delete any title. If each line is one value, write decimals with a "
+                "point and put phrases in double quotes."
             )
     return [row[used] for row in rows]

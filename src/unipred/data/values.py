@@ -5,13 +5,15 @@ from collections import Counter
 
 import numpy as np
 
+from unipred.arrays import Floats
 from unipred.data.encoding import Encoded, encode
-from unipred.data.table import Fields, quote, select_fields
+from unipred.data.table import NUMBER, Fields, quote, select_fields
+from unipred.data.typed import MOST_DIGITS, as_typed
 
-MOST_DIGITS = 20
-
-_MISSING = {"", "NaN", "nan", "NAN", "NA", "<NA>", "N/A", "n/a", "#N/A", "NULL", "null", "None"}
-_NUMBER = re.compile(r"[+-]?(?:(\d+)|(?:\d+\.\d*|\.\d+|\d+)(?:e[+-]?\d+)?|inf)", re.IGNORECASE)
+_MISSING = {"", "NaN", "nan", "NAN", "NA", "<NA>", "N/A", "n/a", "NULL", "null", "None"}
+_SPREADSHEET_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+_PAIRS = [{"h", "t"}, {"heads", "tails"}, {"true", "false"}, {"yes", "no"}]
+_NOT_IN_A_DECIMAL = re.compile(r"[^0-9.eE+\-]")
 _SEVERAL_NUMBERS = re.compile(r"[+-]?[\d.]+(?:[\s,;|]+[+-]?[\d.]+)+")
 
 Value = int | float | str
@@ -24,6 +26,10 @@ def parse_values(text: str, column: int | str | None, header: bool | None) -> En
     <3 symbols over (9, 10)>
     """
     fields = select_fields(text, column, header)
+    if column is None:
+        fields = as_typed(fields)
+    if (measurements := _measurements(fields.texts)) is not None:
+        return encode(measurements)
     counts = Counter(fields.texts)
     values = {text: _value(text, fields) for text in counts}
     if (
@@ -48,15 +54,26 @@ def parse_values(text: str, column: int | str | None, header: bool | None) -> En
     return Encoded(symbols, distinct.alphabet)
 
 
+def _measurements(texts: list[str]) -> Floats | None:
+    """The values at one stroke, if each has a decimal point: such values seldom repeat."""
+    joined = "".join(texts)
+    if not texts or joined.count(".") != len(texts) or _NOT_IN_A_DECIMAL.search(joined):
+        return None
+    try:
+        return np.fromiter(map(float, texts), np.float64, len(texts))
+    except ValueError:
+        return None
+
+
 def _value(text: str, fields: Fields) -> Value:
     plain = text.replace("−", "-")
-    if number := _NUMBER.fullmatch(plain):
+    if number := NUMBER.fullmatch(plain):
         if number[1] is None:
             return float(plain)
         if len(number[1]) <= MOST_DIGITS:
             return int(plain)
         fault = f"is a run of {len(number[1]):,} digits. Separate the values, or read it as text."
-    elif text in _MISSING:
+    elif text in _MISSING or text in _SPREADSHEET_ERRORS:
         fault = "is a missing value. Remove it, or replace it by a value of its own."
     elif text in ("...", "…"):
         fault = "stands for values that were left out. Give the whole list."
@@ -76,8 +93,10 @@ def _starts_with_heading(fields: Fields, values: dict[str, Value], counts: Count
     first, *others = values.values()
     if not isinstance(first, str) or counts[first] > 1:
         return False
-    if not isinstance(others[-1], str):
+    if fields.among_headings or not isinstance(others[-1], str):
         return True
+    if len(values) == 2 and {text.lower() for text in values} in _PAIRS:
+        return False
     # Among words, a heading shows only by never returning while most of the others do.
     rest = len(fields.texts) - 1
     lone = sum(count == 1 for count in counts.values()) - 1

@@ -1,6 +1,5 @@
 """The lab on the reader's own data."""
 
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from contextvars import copy_context
 
@@ -8,6 +7,7 @@ from unipred import progress
 from unipred.data import Encoded, parse
 from unipred.display import Axis, Choice, Figure, File, Line, Panel, Text, Upload, lab, thin
 from unipred.labs.common import length_axis
+from unipred.labs.data.receipt import receipt
 from unipred.labs.data.study import Study, code_length_panel, error_panel, ranking_panel
 from unipred.universal import WorkLimitError
 
@@ -22,7 +22,6 @@ _EXAMPLE = (
 )
 _KINDS = {"text": "Text", "fasta": "FASTA", "values": "List of values"}
 _FIRST_LINE = {"unsure": "Tell me if in doubt", "heading": "A heading", "value": "A value"}
-_VISIBLE = {" ": "␣", "\n": "↵", "\t": "⇥"}
 
 
 @lab(
@@ -46,18 +45,16 @@ def own_data(
     n = len(sequence.symbols)
     if n == 0:
         return f"There are no symbols in {origin}. Paste a sequence, or open a file that has one."
-    receipt = _receipt(sequence, origin)
-    if kind == "text" and sequence.alphabet[sequence.symbols[0]] == ">":
-        receipt += "\nIf this is FASTA, read it as FASTA: as text, its header counts as data."
+    summary = receipt(sequence, origin, kind)
     if obstacle := _obstacle(sequence):
-        return f"{receipt}\n{obstacle}"
+        return f"{summary}\n{obstacle}"
     study = Study(sequence, WORK_LIMIT)
     try:
         with _share_of_progress(0.05, 0.7):
             mistakes = study.mistakes(study.analysis.predictions)
     except WorkLimitError:
         return (
-            f"{receipt}\nPPM stopped at this lab's limit of {WORK_LIMIT:,} steps. Long repeats "
+            f"{summary}\nPPM stopped at this lab's limit of {WORK_LIMIT:,} steps. Long repeats "
             "bring very many orders into play. Try a shorter part, or run unipred.PPM in a cell."
         )
     x = length_axis(n)
@@ -71,7 +68,7 @@ def own_data(
         _order_panel(study, x),
         caption="These are code lengths and errors on this one sequence. A curve that is still "
         "falling at the right-hand edge belongs to a method that is still learning.",
-        note=f"{receipt}\n{_verdict(study, int(mistakes[-1]))}",
+        note=f"{summary}\n{_verdict(study, int(mistakes[-1]))}",
         alt="Four panels for your sequence: running code lengths, the final code length of each "
         "method, PPM's running error rate, and the order that PPM favours.",
     )
@@ -81,7 +78,8 @@ def _read(content: str | bytes, kind: str, column: str, first_line: str) -> Enco
     if kind != "values":
         return parse(content, kind)
     header = {"heading": True, "value": False}.get(first_line)
-    chosen = int(column) if column.isdecimal() else column or None
+    # Four digits are a heading, such as a year, sooner than the number of a column.
+    chosen = int(column) if column.isdecimal() and len(column) < 4 else column or None
     return parse(content, kind, column=chosen, header=header)
 
 
@@ -96,26 +94,6 @@ def _obstacle(sequence: Encoded) -> str:
     if len(sequence.alphabet) == 1:
         return "With only one kind of symbol there is nothing to predict, and it costs 0 bits."
     return ""
-
-
-def _receipt(sequence: Encoded, origin: str) -> str:
-    """What was read, in enough detail for the reader to notice a misreading."""
-    n, size = len(sequence.symbols), len(sequence.alphabet)
-    start = (sequence.alphabet[s] for s in sequence.symbols[:30])
-    return (
-        f"Read {n:,} {'symbol' if n == 1 else 'symbols'} from {origin}.\n"
-        f"Alphabet (D = {size:,}): {_listing(sequence.alphabet[:100], size > 100)}\n"
-        f"First symbols: {_listing(start, n > 30)}"
-    )
-
-
-def _listing(values: Iterable[object], has_more: bool) -> str:
-    def visible(character: str) -> str:
-        plain = character if character.isprintable() else f"U+{ord(character):04X}"
-        return _VISIBLE.get(character, plain)
-
-    words = [word if len(word) <= 24 else word[:23] + "…" for word in map(str, values)]
-    return " ".join("".join(map(visible, word)) for word in words) + " …" * has_more
 
 
 def _verdict(study: Study, mistakes: int) -> str:
@@ -134,7 +112,7 @@ def _verdict(study: Study, mistakes: int) -> str:
     if study.alphabet_size > 256:
         verdict += " The compressors are left out, since these symbols do not fit in a byte."
     if study.alphabet_size > n / 2 > 10:
-        verdict += " Most symbols occur only once: if they are measurements, round them first."
+        verdict += " Symbols seldom repeat here: if they are measurements, round them first."
     return verdict
 
 
