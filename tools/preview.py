@@ -42,7 +42,7 @@ def photograph_page(site: Path, name: str, folder: Path, phone: bool, dark: bool
             "document.querySelectorAll('.toggle-hidden .toggle-button').forEach(b => b.click())"
         )
         page.wait_for_timeout(500)
-        page.add_style_tag(content=".bd-header-article, #pst-back-to-top { visibility: hidden }")
+        page.add_style_tag(content=".bd-header-article { visibility: hidden }")
         box = page.locator("article").bounding_box()
         assert box is not None
         folder.mkdir(parents=True, exist_ok=True)

@@ -18,7 +18,7 @@ KEY = f"unipred:edit:intro:{CELL}"
 @every_notebook
 def test_every_visible_cell_can_be_edited_and_the_notebook_downloads(page, site, name):
     page.goto(f"{site}book/{name}.html")
-    visible = [cell for cell in code_cells(name) if "lab" not in tags(cell)]
+    visible = [cell for cell in code_cells(name) if not {"lab", "remove-input"} & set(tags(cell))]
     expect(page.locator(".cell_input")).to_have_count(len(visible))
     expect(page.get_by_role("button", name="Edit and run")).to_have_count(len(visible))
     with page.expect_download() as download:
@@ -40,8 +40,6 @@ def test_text_values_figures_and_tracebacks_appear_as_text(page, site):
     expect(run(page, CELL, "input()")).to_contain_text("Error")
     expect(run(page, CELL, "raise SystemExit")).to_contain_text("SystemExit")
     expect(run(page, CELL, "def f(): f()\nf()")).to_contain_text("RecursionError")
-    edit(page, "imports", "labs = 1 +")
-    expect(run(page, CELL, "labs")).to_contain_text("Error")
 
 
 def test_an_endless_loop_can_be_stopped_and_everything_works_again(page, site):
@@ -93,11 +91,13 @@ def test_an_edit_survives_a_reload_downloads_and_is_restored_in_one_click(page, 
 def test_two_tabs_share_their_edits(page, site):
     other = page.context.new_page()
     for tab in (page, other):
-        tab.goto(site + PAGE)
-    edit(page, CELL, "one = 1")
-    edit(other, "imports", "two = 2")
+        tab.goto(f"{site}book/smb.html")
+    first, second = (cell.id for cell in code_cells("smb")[:2])
+    edit(page, first, "one = 1")
+    edit(other, second, "two = 1 / (one - 1)")
     for tab in (page, other):
-        expect(tab.locator(".cm-content")).to_have_text(["two = 2", "one = 1"])
+        expect(tab.locator(".cm-content")).to_have_text(["one = 1", "two = 1 / (one - 1)"])
+    expect(run(page, second)).to_contain_text("ZeroDivisionError")
 
 
 def test_an_edit_in_a_later_format_is_shown_and_never_overwritten(page, site):

@@ -8,8 +8,11 @@ export function startNotebook() {
   if (!link) return;
   const edits = new Edits(link.dataset.page);
   const cells = new Map();
+  const earlier = [];
   for (const cell of JSON.parse(link.dataset.cells)) {
-    cells.set(cell.id, new Cell(cell, [...cells.values()], edits));
+    const isShown = document.querySelector(`#cell-${CSS.escape(cell.id)} .cell_input`);
+    if (isShown) cells.set(cell.id, new Cell(cell, [...earlier], edits));
+    earlier.push(cells.get(cell.id) ?? cell);
   }
   const { edits: saved, unreadable } = edits.load();
   const showLeftOver = (id, text, why) => {

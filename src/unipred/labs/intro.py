@@ -42,8 +42,8 @@ def learner_and_source(p: float, q: float, n: int, seed: int) -> Figure | str:
 
     def panel(title: str, y: Axis, curves: Floats, limit: float, name: str) -> Panel:
         marks = [
-            Line(lengths, curves[0], label="knows the chain"),
-            Line(lengths, curves[1], label="learns as it goes", role="rival"),
+            Line(lengths, curves[0], label="knows the chain", role="rival"),
+            Line(lengths, curves[1], label="learns as it goes"),
             Rule(y=limit, label=name),
         ]
         return Panel(marks, length_axis(LONGEST), y, title=title)
@@ -51,11 +51,15 @@ def learner_and_source(p: float, q: float, n: int, seed: int) -> Figure | str:
     h, floor = chain.entropy_rate, 1 - chain.accuracy
     return Figure(
         panel(
-            "Coding", Axis("−log P(x)/n (bits per symbol)", limits=(0, 2)), bits, h, "entropy rate"
+            "Coding",
+            Axis("code length (bits per symbol)", limits=(0, 1.3)),
+            bits,
+            h,
+            "entropy rate",
         ),
         panel(
             "Prediction",
-            Axis("share of wrong guesses", limits=(0, 1)),
+            Axis("share of wrong guesses", limits=(0, 0.7)),
             errors,
             floor,
             "least error rate",
