@@ -83,7 +83,7 @@ def map_rows(paper):
     """Each numbered item in a paper's part of the map, with its place and its lab."""
     part = TEXTS["map.md"].split(f"\n## {paper}\n")[1].split("\n## ")[0]
     item = rf"(?:{'|'.join(NUMBERED[paper])}) \d+"
-    return re.findall(rf"^\| ({item})(?: †)? \| (.*) \| (.*) \|$", part, re.M)
+    return re.findall(rf"^\| ({item})†? \| (.*) \| (.*) \|$", part, re.M)
 
 
 @pytest.mark.parametrize("paper", NUMBERED)
@@ -97,7 +97,7 @@ def test_the_map_has_every_numbered_item_once(paper):
 
 
 def test_every_dagger_of_the_map_is_explained():
-    marked = re.findall(r"^\| [^|]* † \| (.*?) \|", TEXTS["map.md"], re.M)
+    marked = re.findall(r"^\| [^|]*† \| (.*?) \|", TEXTS["map.md"], re.M)
     assert marked
     assert {links(place)[0] for place in marked} <= set(links(TEXTS["departures.md"]))
 

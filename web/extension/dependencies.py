@@ -163,7 +163,7 @@ def _box_svg(box: Box) -> str:
     first_baseline = box.top + 24 - (len(lines) - 1) * LINE_HEIGHT / 2
     name = "".join(
         f'<text x="{box.centre:g}" y="{first_baseline + number * LINE_HEIGHT:g}">'
-        f"{html.escape(line)}</text>"
+        f"{html.escape(line)} </text>"
         for number, line in enumerate(lines)
     )
     kind = "repeated" if box.repeated else "numbered" if result.in_paper else "plain"
