@@ -199,6 +199,7 @@ def test_the_reader_settles_whether_there_is_a_heading(read):
         ("x\nH\nT\nH\nT", "values", {}, "“x”, looks like a header"),
         ("day,sky\n1,sun\n2,fog", "values", {"column": 2}, "“sky”, looks like a header"),
         ('1.5\n""\n0.5', "values", {}, "Line 2.*missing"),
+        (',a\n""', "values", {}, "Line 2.*missing"),
         ("a\n#DIV/0!\na", "values", {}, "Line 2.*missing"),
         ("1.5.2 3", "values", {}, "looks like a header"),
         ('a,b\n"1,234",x\n"2,000",y', "values", {"column": "a"}, "one number or several"),

@@ -151,4 +151,4 @@ def _only_column(rows: list[Row], lines: list[int]) -> list[str]:
                 "lines, and delete any title. If each line is one value, write decimals with a "
                 "point and put phrases in double quotes."
             )
-    return [row[used] for row in rows]
+    return ["".join(row) for row in rows]
