@@ -154,6 +154,13 @@ def test_pasted_text_and_a_file_give_the_same_figure():
         ({"text": "ab"}, "nothing that pays"),
         ({"text": "a \n\u200b"}, "↵ ␣ a U+200B"),
         ({"text": ">x\nAC"}, "read it as FASTA"),
+        ({"text": "H T T H"}, "read it as a list of values"),
+        ({"text": "0110\n"}, "read it as a list of values"),
+        ({"text": "sun\nfog\nrain\nsnow"}, "read it as a list of values"),
+        ({"text": "day,sky\n1,sun\n2,fog\n"}, "name a column"),
+        ({"text": "GATT\nACA"}, "read them as FASTA"),
+        ({"text": "GATTACA", "kind": "values"}, "read it as text"),
+        ({"text": "2020,2021\n0,5\n1,6", "kind": "values", "column": "2021"}, "symbols: 5 6"),
         ({"text": ""}, "no symbols"),
         ({"text": "xxx"}, "only one kind"),
         ({"text": "".join(map(chr, range(0x4E00, 0x4F01)))}, "compressors are left out"),
@@ -170,6 +177,11 @@ def test_pasted_text_and_a_file_give_the_same_figure():
 def test_the_lab_says_what_it_read_or_why_it_stopped(settings, words):
     answer = labs.own_data(**settings)
     assert words in (answer.note if isinstance(answer, Figure) else answer)
+
+
+@pytest.mark.parametrize("settings", [{}, {"text": "0110"}, {"text": "GATTACA"}])
+def test_plain_text_gets_no_advice(settings):
+    assert "If th" not in labs.own_data(**settings).note
 
 
 def test_the_lab_stops_at_its_limit_of_work(monkeypatch):
@@ -214,6 +226,14 @@ def test_the_contrary_player_is_never_guessed_and_never_compressed():
 def test_a_short_pattern_is_learned_within_twenty_keys():
     x = np.array([0, 0, 1] * 100)
     assert (up.PPM(2).predict(x)[:-1] == x)[20:].all()
+
+
+def test_strings_that_save_bits_are_rare_but_strings_with_a_lead_are_not():
+    strings = np.array(list(product([0, 1], repeat=10)))
+    saved = np.array([10 - up.PPM(2).code_length(x) for x in strings])
+    hits = np.array([(up.PPM(2).predict(x)[:-1] == x).sum() for x in strings])
+    assert all((saved >= m).mean() <= 2.0**-m for m in range(1, 6))
+    assert np.bincount(hits).tolist() == [math.comb(10, k) for k in range(11)]
 
 
 def test_a_fair_coin_stays_in_the_band_about_nineteen_times_in_twenty():

@@ -61,8 +61,8 @@ def ppm_orders(source: str, order: int, n: int, seed: int) -> Figure:
     return Figure(
         Panel(over_time, length_axis(), rate, title="As n grows"),
         Panel(at_the_end, Axis("order k", limits=(0, SHOWN - 1)), rate, title=f"At n = {n:,}"),
-        caption="Order k settles on hₖ, and the mixture on h. At any one length, low orders miss "
-        "structure and high orders lack data.",
+        caption="Order k settles on hₖ, and the mixture on h. At any one length, low orders may "
+        "miss structure and high orders lack data.",
         note=f"Order {order} pays {single[order, -1]:.3f} bits a symbol, and the mixture "
         f"{mixed[-1]:.3f}; h is {example.entropy_rate:.3f}. The best order shown is {best}.",
         alt="Two curves approach level lines. Beside them, the cost of each order, with the "
