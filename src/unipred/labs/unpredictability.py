@@ -217,7 +217,7 @@ def count_all_strings(
 
 @lab(
     "Absolute loss escapes the bound",
-    power=Slider("Power p", grid(1, 2, 0.05), default=1),
+    power=Slider("Power r", grid(1, 2, 0.05), default=1),
     m=Slider("Gain m", grid(1, 10, 1), default=2),
     n=length_slider(default=5000, longest=LONGEST_WALK),
 )
