@@ -222,7 +222,7 @@ def count_all_strings(
     n=length_slider(default=5000, longest=LONGEST_WALK),
 )
 def absolute_loss_escapes(power: float, m: int, n: int) -> Figure:
-    """Predict 1 until the gain is m, under the loss |s - γ|^p."""
+    """Predict 1 until the gain is m, under the loss |s - γ|^r."""
     game, lengths = power_loss(power), log_spaced(n)
     fractions = easy_fractions(game, 1, n, m)[lengths]
     marks: list[Mark] = [Line(lengths, fractions, label="strings that gain m", step=True)]
