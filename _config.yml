@@ -1,7 +1,7 @@
 title: Universal Coding and Prediction
 author: the authors of Universal Coding and Prediction
 copyright: "2027"
-exclude_patterns: [".*", "*.md", benchmarks, dist, docs, src, tests, tools, web]
+exclude_patterns: [".*", web]
 
 execute:
   execute_notebooks: force
@@ -24,6 +24,7 @@ sphinx:
   recursive_update: true
   config:
     language: en
+    include_patterns: ["book/*", "*.rst"]
     # A copy of a source would hold the solutions; the extension publishes the notebooks.
     html_copy_source: false
     html_domain_indices: false

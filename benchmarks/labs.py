@@ -30,9 +30,12 @@ SITE_FRAME = f"""async (box, values) => {{
     for (const [name, value] of Object.entries(values)) {{
         const row = box.querySelector(`[data-control="${{name}}"]`), spec = specs[name];
         const input = row.querySelector("input, select, textarea");
-        if (spec.kind === "keypad") {{ row.querySelector(`[value="${{value.at(-1)}}"]`).click(); continue; }}
+        if (spec.kind === "keypad") {{
+            row.querySelector(`[value="${{value.at(-1)}}"]`).click();
+            continue;
+        }}
         input.value = spec.kind === "slider" ? spec.values.indexOf(value) : value;
-        input.dispatchEvent(new Event(spec.kind === "choice" ? "change" : "input"));
+        input.dispatchEvent(new Event("input"));
     }}
     await new Promise((done, fail) => new MutationObserver((_, observer) => {{
         if (box.dataset.state === "error") fail(new Error(box.innerText));
@@ -78,7 +81,7 @@ for widget in theirs.values():
     widget.unobserve(widget._trait_notifiers["value"]["change"][-1], "value")
 ipywidgets.interactive(draw, **{{{moved!r}: theirs[{moved!r}]}})
 %% code ids
-print(json.dumps([{{k: w.model_id for k, w in inputs.items()}} for inputs in (ours.inputs, theirs)]))
+print(json.dumps([{{k: w.model_id for k, w in each.items()}} for each in (ours.inputs, theirs)]))
 """
 
 
@@ -179,8 +182,9 @@ def rows(only: str = "") -> Iterator[str]:
         serve(SITE) as site,
         chromium() as browser,
     ):
-        yield f"First live frame: {statistics.median(first_frame(browser, site) for _ in range(3)):.1f} s\n"
-        yield "| Lab (ms) | Site | Site, costliest | JupyterLab | JupyterLab, costliest | `interact` | Ratio |"
+        start = statistics.median(first_frame(browser, site) for _ in range(3))
+        yield f"First live frame: {start:.1f} s\n"
+        yield "| Lab (ms) | Site | Costliest | JupyterLab | Costliest | `interact` | Ratio |"
         yield "|---|--:|--:|--:|--:|--:|--:|"
         page, tab = (browser.new_page(viewport={"width": 1280, "height": 900}) for _ in range(2))
         tab.on("dialog", lambda dialog: dialog.accept())
@@ -193,4 +197,5 @@ def rows(only: str = "") -> Iterator[str]:
                 *_site_times(page, lab, worst),
                 *_jupyter_times(tab, notebooks, Path(folder), lab, worst),
             ]
-            yield f"| {lab.name} | {' | '.join(f'{t:.0f}' for t in times)} | {times[4] / times[2]:.1f} |"
+            cells = " | ".join(f"{milliseconds:.0f}" for milliseconds in times)
+            yield f"| {lab.name} | {cells} | {times[4] / times[2]:.1f} |"

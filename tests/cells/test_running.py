@@ -31,6 +31,7 @@ def output(*sources):
         (["x = 4", "def f(x=x): return x", "f()"], "4"),
         (["print('earlier'); a = 1", "a"], "1"),
         (["1 + 1;"], ""),
+        (["def show(k): display(k)", "for k in (1, 2): show(k)"], "12"),
         (["from dataclasses import dataclass\n@dataclass\nclass A: b: 'int'", "A(1)"], "A(b=1)"),
     ],
 )

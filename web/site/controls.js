@@ -56,7 +56,7 @@ function player(button, input, label, lab) {
 
 function field(row, spec, lab) {
   const input = row.querySelector("select, textarea");
-  input.addEventListener(spec.kind === "choice" ? "change" : "input", () => lab.changed());
+  input.addEventListener("input", () => lab.changed());
   return { get: () => input.value, set: (value) => (input.value = value) };
 }
 

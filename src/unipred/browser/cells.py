@@ -9,6 +9,7 @@ import types
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 
 from unipred.browser.dependencies import needed
 from unipred.display import Figure, Lab
@@ -39,14 +40,14 @@ def run_last(cells: Sequence[Cell], send: Send) -> bool:
             cell = cells[position]
             send(message=f"Running {cell.name}, which this cell needs")
             try:
-                _execute(cell, namespace, _Stream(lambda **_: None))
+                _execute(cell, namespace, lambda **_: None)
             except BaseException as error:
                 cause = f"This cell needs the earlier {cell.name}, which failed.\n\n"
                 send(kind="error", text=cause + _traceback(error))
                 return False
         send(message="Running")
         try:
-            _show(_execute(cells[-1], namespace, _Stream(send)), send)
+            _show(_execute(cells[-1], namespace, send), send)
         except BaseException as error:
             send(kind="error", text=_traceback(error))
             return False
@@ -63,13 +64,16 @@ def _fresh_main() -> Iterator[dict[str, object]]:
         sys.modules["__main__"] = before
 
 
-def _execute(cell: Cell, namespace: dict[str, object], stream: "_Stream") -> object:
+def _execute(cell: Cell, namespace: dict[str, object], send: Send) -> object:
     """Run the cell, and return the value of its last expression."""
     filename = f"<{cell.name}>"
     linecache.cache[filename] = (len(cell.source), None, cell.source.splitlines(True), filename)
     tree = compile(cell.source, filename, "exec", ast.PyCF_ONLY_AST)
     assert isinstance(tree, ast.Module)
     last = tree.body[-1] if tree.body and not cell.source.rstrip().endswith(";") else None
+    stream = _Stream(send)
+    # As in Jupyter, ``display`` shows a figure from inside a loop.
+    namespace["display"] = partial(_show, send=send)
     with redirect_stdout(stream), redirect_stderr(stream):
         if not isinstance(last, ast.Expr):
             exec(compile(tree, filename, "exec"), namespace)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 EVERY_NAME = "*"
 # Calling into these changes nothing that another cell can see.
-STATELESS = {"print", "up", "labs", "checks"}
+STATELESS = {"print", "display", "up", "labs", "checks"}
 
 
 @dataclass(frozen=True)
