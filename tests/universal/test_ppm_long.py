@@ -8,7 +8,7 @@ import pytest
 from tests.universal import plain
 from unipred import progress
 from unipred.measure import most_probable
-from unipred.universal import PPM, WorkLimitError, all_orders, contexts, counting_measure
+from unipred.universal import PPM, WorkLimitError, all_orders, contexts, counting_measure, stretches
 
 
 def noise(size, n, seed=0):
@@ -51,6 +51,7 @@ def test_agrees_with_the_plain_version(name, monkeypatch):
     ]:
         monkeypatch.setattr(all_orders, "_BLOCK", block)
         monkeypatch.setattr(contexts, "_PIECE", block)
+        monkeypatch.setattr(stretches, "_LONGEST", 4 * block)
         monkeypatch.setattr(all_orders, "_RUN_LEAST_SIZE", least_size)
         monkeypatch.setattr(all_orders, "_RUN_SPARSITY", sparsity)
         monkeypatch.setattr(all_orders, "_RUN_LENGTH", length)

@@ -12,7 +12,6 @@ The orders are mixed in one after another. Three facts make the infinite sum fin
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
 import numpy as np
 
@@ -28,6 +27,8 @@ from unipred.universal.work import Work
 _NEGLIGIBLE = -40.0
 # Rows are taken in blocks that fit the processor's cache.
 _BLOCK = 2**14
+# So many ratios of chances can be multiplied with no overflow.
+_FACTORS = 16
 _RUN_LENGTH = 64
 # A run pays when at most one position in this many is unsettled, in a long enough sequence.
 _RUN_SPARSITY = 16
@@ -43,7 +44,7 @@ def mix_all_orders(
     symbols: Keys, alphabet_size: int, work: Work, observers: Sequence[Observer]
 ) -> Floats:
     """The probability that PPM gives to each symbol. The last stage observed is the whole tail."""
-    mixture = _Mixture(len(symbols), alphabet_size, observers)
+    mixture = _Mixture(len(symbols), observers)
     ladder = Ladder(symbols, alphabet_size)
     next_try = 1
     # With one symbol every order is the uniform measure.
@@ -89,25 +90,20 @@ class _Mixture:
     Only the first ``size`` rows can still be changed by higher orders.
     """
 
-    def __init__(self, size: int, alphabet_size: int, observers: Sequence[Observer]) -> None:
+    def __init__(self, size: int, observers: Sequence[Observer]) -> None:
         self.size = size
-        self.chances = np.zeros(size)
-        self._log_chances = np.zeros(size)
+        self.chances = np.empty(size)
         self._weight = 0.0
         self._observers = observers
         self._shares = np.empty((2, size if observers else 0))
-        # Looked up, not computed afresh: in WebAssembly a logarithm is slow.
-        self._logs = np.arange(1, size + alphabet_size, dtype=np.float64)
-        np.log(self._logs, out=self._logs)
+        # For each block met since it last changed, the logarithm of the product of its chances.
+        self._block_logs: dict[int, float] = {}
 
     def add(self, stage: Stage | Run) -> None:
         """Mix in a stage wherever it matters."""
         reach = 0
-        for rows, share, rest in self._shares_of(stage):
-            chances = self.chances[rows]
-            chances *= rest
-            chances += share * stage.chances(rows)
-            np.log(chances, out=self._log_chances[rows])
+        for rows, share, rest in self._mixed_in(stage):
+            self._block_logs.pop(rows.start, None)
             if self._observers:
                 self._shares[0, reach : rows.start], self._shares[1, reach : rows.start] = 0, 1
                 self._shares[0, rows], self._shares[1, rows] = share, rest
@@ -118,37 +114,68 @@ class _Mixture:
 
     def drop_rows_decided_by(self, stage: Stage) -> None:
         """Stop work on the last rows, as far as the orders above ``stage`` cannot matter there."""
-        ceilings = partial(stage.log_ceilings, logs=self._logs)
         weight = tail_weight(stage.order + 1)
-        gain = sum(ceilings(rows).sum() - self._log_chances[rows].sum() for rows in self._blocks())
-        if math.log(weight / self._weight) + gain <= _NEGLIGIBLE:
-            self.size = max(rows.stop for rows, _ in self._contested(ceilings, weight))
+        most = _NEGLIGIBLE - math.log(weight / self._weight) + sum(map(self._log, self._blocks()))
+        if stage.least_log_ceiling() > most:
+            return
+        if sum(_log_product(stage.ceilings(rows)) for rows in self._blocks()) <= most:
+            self.size = max(rows.stop for rows, _, _ in self._contested(stage.ceilings, weight))
+            self._block_logs.clear()
 
     def _blocks(self) -> Iterator[slice]:
         return (slice(i, min(i + _BLOCK, self.size)) for i in range(0, self.size, _BLOCK))
 
-    def _shares_of(
+    def _log(self, block: slice) -> float:
+        if block.start not in self._block_logs:
+            self._block_logs[block.start] = _log_product(self.chances[block])
+        return self._block_logs[block.start]
+
+    def _mixed_in(
         self, stage: Stage | Run
     ) -> Iterator[tuple[slice, Floats | float, Floats | float]]:
+        """Change the chances a stretch at a time, and give the stage's share and the rest."""
         if self._weight == 0:
-            return ((rows, 1.0, 0.0) for rows in self._blocks())
-        contested = self._contested(partial(stage.log_chances, logs=self._logs), stage.weight)
-        return ((rows, *shares(log_odds)) for rows, log_odds in contested)
+            for rows in self._blocks():
+                self.chances[rows] = stage.chances(rows)
+                yield rows, 1.0, 0.0
+            return
+        for rows, theirs, log_odds in self._contested(stage.chances, stage.weight):
+            share, rest = shares(log_odds)
+            chances = self.chances[rows]
+            chances *= rest
+            chances += np.multiply(theirs, share, out=theirs)
+            yield rows, share, rest
 
     def _contested(
-        self, log_chances: Callable[[slice], Floats], weight: float
-    ) -> Iterator[tuple[slice, Floats]]:
-        """The stretches where a rival to the mixture matters, with its log odds before each row."""
+        self, chances: Callable[[slice], Floats], weight: float
+    ) -> Iterator[tuple[slice, Floats, Floats]]:
+        """The stretches where a rival matters, its chances, and its log odds before each row."""
         carried = math.log(weight / self._weight)
         for rows in self._blocks():
-            # Summing differences keeps the sums small, and so accurate, in a close contest.
-            steps = np.empty(rows.stop - rows.start + 1)
-            steps[0] = carried
-            np.subtract(log_chances(rows), self._log_chances[rows], out=steps[1:])
-            log_odds = steps.cumsum()
+            theirs = chances(rows)
+            # Working with ratios keeps the sums small, and so accurate, in a close contest.
+            ratios = theirs / self.chances[rows]
+            if carried < _NEGLIGIBLE and (
+                carried - self._log(rows) < _NEGLIGIBLE
+                or carried + _log_product(np.maximum(ratios, 1)) < _NEGLIGIBLE
+            ):
+                # All the rival's gains in this block would not bring it back.
+                carried += _log_product(ratios)
+                continue
+            log_odds = np.empty(len(ratios) + 1)
+            log_odds[0] = carried
+            np.log(ratios, out=log_odds[1:])
+            log_odds = log_odds.cumsum()
             carried = log_odds[-1]
             matters = log_odds > _NEGLIGIBLE
             if matters.any():
                 # A row counts if the rival matters either before its symbol or after it.
-                length = min(len(steps) - int(matters[::-1].argmax()), len(steps) - 1)
-                yield slice(rows.start, rows.start + length), log_odds[:length]
+                length = min(len(log_odds) - int(matters[::-1].argmax()), len(ratios))
+                yield slice(rows.start, rows.start + length), theirs[:length], log_odds[:length]
+
+
+def _log_product(factors: Floats) -> float:
+    """The logarithm of the product of ``factors``, from few logarithms, since those are slow."""
+    odd = len(factors) % _FACTORS
+    products = factors[odd:].reshape(_FACTORS, -1).prod(axis=0)
+    return float(np.log(products).sum()) + math.log(math.prod(factors[:odd].tolist()))

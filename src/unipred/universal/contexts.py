@@ -1,5 +1,6 @@
 """Counting contexts by sorting positions into groups. Only contexts that occur take any room."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -25,18 +26,26 @@ def narrowed(values: Keys, size: int) -> Keys:
 
 def run_starts(first: Bools) -> Counts:
     """For each index, the last index up to it at which ``first`` is true."""
-    starts = np.arange(len(first), dtype=np.int32)
-    if 16 * np.count_nonzero(first) < len(first):
-        heads = starts[first]
-        return heads.repeat(np.diff(heads, append=len(first)).astype(np.intp))
-    starts *= first
-    return np.maximum.accumulate(starts, out=starts)
+    heads = first.nonzero()[0].astype(np.int32)
+    if 16 * len(heads) < len(first):
+        return heads.repeat(gaps(heads, len(first)))
+    runs = first.cumsum(dtype=np.intp)
+    runs -= 1
+    return heads.take(runs)
+
+
+def gaps(starts: Indices | Counts, stop: int) -> Indices:
+    """The lengths of the runs that begin at ``starts``, the last of which ends at ``stop``."""
+    lengths = np.empty(len(starts), dtype=np.intp)
+    np.subtract(starts[1:], starts[:-1], out=lengths[:-1])
+    lengths[-1:] = stop - starts[-1:]
+    return lengths
 
 
 def _stable_order(keys: Keys) -> Indices:
-    # Two scans beat a radix sort on binary keys.
-    if len(keys) > 1_000 and keys.max() <= 1:
-        return np.concatenate([(keys == 0).nonzero()[0], (keys == 1).nonzero()[0]])
+    # A scan for each key beats a radix sort if there are only a few.
+    if len(keys) > 1_000 and (largest := int(keys.max())) < 4:
+        return np.concatenate([(keys == key).nonzero()[0] for key in range(largest + 1)])
     return keys.argsort(kind="stable")
 
 
@@ -99,15 +108,23 @@ class Groups:
 
     def split(self, keys: Keys) -> "Groups":
         """Part the members of each group by their ``keys``, given member by member."""
+        places = self.split_places(keys)
+        return Groups(self.positions.take(places.positions), places.labels)
+
+    def split_places(self, keys: Keys) -> "Groups":
+        """As ``split``, but each member is known by its place in this list, not its position."""
         order = _stable_order(keys)
         keys = keys.take(order)
-        first = Groups(self.positions, self.labels.take(order)).first()
+        first = Groups(order, self.labels.take(order)).first()
         first[1:] |= keys[1:] != keys[:-1]
-        return Groups(self.positions.take(order), run_starts(first))
+        return Groups(order, run_starts(first))
 
     def where(self, keep: Bools) -> "Groups":
         """The members for which ``keep`` is true."""
-        if 64 * np.count_nonzero(keep) > 63 * len(keep):
+        count = np.count_nonzero(keep)
+        if count == len(keep):
+            return self
+        if 64 * count > 63 * len(keep):
             return Groups(self.positions[keep], self.labels[keep])
         kept = keep.nonzero()[0]
         return Groups(self.positions.take(kept), self.labels.take(kept))
@@ -136,19 +153,24 @@ def split_and_count(groups: Groups, symbols: Keys, matches: Counts) -> Groups:
 def _split_large_group(positions: Indices, symbols: Keys, matches: Counts) -> Groups:
     """A counting sort, one stretch of time after another, so that the work stays in the cache."""
     values = np.arange(int(np.iinfo(symbols.dtype).max) + 1, dtype=symbols.dtype)
-    sizes = np.zeros(len(values), dtype=np.intp)
-    parts: list[list[Indices]] = [[] for _ in values]
+    sizes = np.zeros(len(values), dtype=np.int32)
+    parts: defaultdict[int, list[Counts]] = defaultdict(list)
+    dealt = np.empty(len(positions), dtype=np.int32)
     for start in range(0, len(positions), _PIECE):
         stretch = positions[start : start + _PIECE]
         keys = symbols.take(stretch)
         order = _stable_order(keys)
-        stretch, stops = stretch.take(order), keys.take(order).searchsorted(values, side="right")
-        counts = np.diff(stops, prepend=0)
+        stretch, starts = stretch.take(order), keys.take(order).searchsorted(values)
+        counts = gaps(starts, len(stretch))
+        bases = (sizes - starts).astype(np.int32).repeat(counts)
+        matches[stretch] = np.arange(len(stretch), dtype=np.int32) + bases
         sizes += counts
-        matches[stretch] = np.arange(len(stretch)) + (sizes - stops).repeat(counts)
-        for symbol in counts.nonzero()[0].tolist():
-            parts[symbol].append(stretch[stops[symbol] - counts[symbol] : stops[symbol]])
-    joined = np.concatenate([stretch for part in parts for stretch in part])
+        dealt[start : start + _PIECE] = stretch
+        met = counts.nonzero()[0]
+        cuts = [*(start + starts[met]).tolist(), start + len(stretch)]
+        for symbol, (a, b) in zip(met.tolist(), pairwise(cuts), strict=True):
+            parts[symbol].append(dealt[a:b])
+    joined = np.concatenate([part for key in sorted(parts) for part in parts[key]], dtype=np.intp)
     return Groups(joined, values.astype(np.int32).repeat(sizes))
 
 

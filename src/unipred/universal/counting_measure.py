@@ -8,13 +8,14 @@ from unipred.arrays import Floats, Ints
 from unipred.checks import as_count
 from unipred.measure import Measure, most_probable
 from unipred.universal.contexts import Keys, narrowed
+from unipred.universal.shortlists import shortlists
 from unipred.universal.tallies import Laws, Leaders, Tally
 from unipred.universal.work import Work
 
 MAX_ALPHABET_SIZE = 2**24
 MAX_TABLE_CELLS = 2**28
 # Up to this size of alphabet, whole laws take no more room than the leaders' bookkeeping.
-_SMALL_ALPHABET = 4
+SMALL_ALPHABET = 4
 _CELLS_AT_ONCE = 2**21
 
 
@@ -61,25 +62,30 @@ class CountingMeasure(Measure):
                 f"a table of {len(x) + 1:,} by {self.alphabet_size:,} conditionals has more than "
                 f"{MAX_TABLE_CELLS:,} cells; surprisal and predict need no such table"
             )
-        symbols, work = self._start(x)
+        return self._laws(*self._start(x))
+
+    def _laws(self, symbols: Keys, work: Work) -> Floats:
         laws = Laws(symbols, self.alphabet_size, self._prior)
         self._chances(symbols, work, laws)
         return laws.table()
 
     def _predict(self, x: Ints) -> Ints:
         symbols, work = self._start(x)
-        tally = self._prediction_tally(symbols)
+        if self.alphabet_size <= SMALL_ALPHABET:
+            return most_probable(self._laws(symbols, work))
+        tally = Leaders(symbols, self.alphabet_size, self._prior)
         self._chances(symbols, work, tally)
         return self._predictions(symbols, work, tally)
-
-    def _prediction_tally(self, symbols: Keys) -> Laws | Leaders:
-        kind = Laws if self.alphabet_size <= _SMALL_ALPHABET else Leaders
-        return kind(symbols, self.alphabet_size, self._prior)
 
     def _predictions(self, symbols: Keys, work: Work, tally: Laws | Leaders) -> Ints:
         if isinstance(tally, Laws):
             return most_probable(tally.table())
         predictions, certain = tally.verdict()
+        doubtful = (~certain).nonzero()[0]
+        if len(doubtful) * self.alphabet_size > _CELLS_AT_ONCE:
+            for lists in shortlists(symbols, self.alphabet_size, self._prior, doubtful):
+                self._chances(symbols[: lists.rows[-1] + 1], work, lists)
+                predictions[lists.rows], certain[lists.rows] = lists.verdict()
         doubtful = (~certain).nonzero()[0]
         # The rows left in doubt get their whole laws, a bounded number at a time.
         step = max(1, _CELLS_AT_ONCE // self.alphabet_size)

@@ -4,14 +4,12 @@ import numpy as np
 
 from unipred.arrays import Floats
 from unipred.checks import as_count
-from unipred.universal.contexts import Groups, Keys
+from unipred.universal.contexts import Keys
 from unipred.universal.counting_measure import CountingMeasure, shares
+from unipred.universal.stretches import stretches
 from unipred.universal.tallies import Tally
+from unipred.universal.tree import Branch, context_tree
 from unipred.universal.work import Work
-
-# Every level of the tree is held at once, at 8 bytes for each position whose context repeats.
-MAX_POSITIONS_HELD = 2 * 10**8
-_LEVEL_OVERHEAD = 1_000
 
 
 class CTW(CountingMeasure):
@@ -23,8 +21,6 @@ class CTW(CountingMeasure):
 
     Time and memory grow as n times the depth, and less where long contexts do not repeat; more
     than 200 million repeated contexts in all are refused. ``work_limit`` is as for ``PPM``.
-    With thousands of symbols, ``predict`` is far slower than ``surprisal`` if contexts of different
-    lengths often disagree, since it then works out those laws in full, a few at a time.
 
     >>> round(2 ** -CTW(2, depth=0).code_length([0, 0]), 6)  # 1/2 times 3/4
     0.375
@@ -42,58 +38,60 @@ class CTW(CountingMeasure):
         return f"CTW({self.alphabet_size}, depth={self.depth})"
 
     def _chances(self, symbols: Keys, work: Work, tally: Tally | None = None) -> Floats:
-        levels = self._levels(symbols, work)
+        return self._climb(symbols, work, tally, whole_laws=False)[0]
+
+    def _laws(self, symbols: Keys, work: Work) -> Floats:
+        return np.ascontiguousarray(self._climb(symbols, work, None, whole_laws=True).T)
+
+    def _climb(self, symbols: Keys, work: Work, tally: Tally | None, whole_laws: bool) -> Floats:
+        """A column for each position: its whole law, or only the chance of its own symbol."""
+        levels = context_tree(symbols, self.depth, work)
+        shape = (self.alphabet_size if whole_laws else 1, len(symbols) + 1)
+        below, above = np.empty(shape), np.empty(shape)
         # A context met only once predicts uniformly, and so do all its extensions.
-        chances = np.full(len(symbols), 1 / self.alphabet_size)
+        below[:, 0] = above[:, 0] = 1 / self.alphabet_size
         while levels:
-            pieces, depth = levels.pop(), len(levels)
-            work.spend(sum(map(len, pieces)), depth, depth)
-            for piece in pieces:
-                groups = Groups(piece.positions.astype(np.intp), piece.labels)
-                rows, seen = groups.positions, groups.ranks()
-                matches = groups.ranks_among_equals(symbols.take(rows))
-                own = (matches + self._prior) / (seen + self.alphabet_size * self._prior)
-                deeper = chances.take(rows)
-                if depth == self.depth:
-                    share, rest = np.ones(len(rows)), np.zeros(len(rows))
-                else:
-                    share, rest = shares(_earlier_sums(np.log(own / deeper), groups))
-                chances[rows] = share * own + rest * deeper
-                if tally is not None:
-                    tally.blend(groups, seen, share, rest)
-        return chances
+            branches, depth = levels.pop(), len(levels)
+            work.spend(sum(map(len, branches)), depth, depth)
+            number = 1
+            for branch in branches:
+                mixed = above[:, number : number + len(branch)]
+                self._weigh(branch, None if depth == self.depth else below, mixed, tally)
+                number += len(branch)
+            below, above = above, below
+        return below[:, 1:]
 
-    def _levels(self, symbols: Keys, work: Work) -> list[list[Groups]]:
-        """The groups of the repeated contexts of each length, while there are any."""
-        size = len(symbols)
-        # Clipped to this, every index before the start reads a 0.
-        padded = np.concatenate([np.zeros(1, dtype=symbols.dtype), symbols])
-        pieces = Groups.single(0, size).repeated(size).pieces()
-        levels: list[list[Groups]] = []
-        held = 0
-        while pieces:
-            depth, members = len(levels), sum(map(len, pieces))
-            held += members + _LEVEL_OVERHEAD
-            if held > MAX_POSITIONS_HELD:
-                raise ValueError(
-                    f"CTW of depth {self.depth} would hold more than {MAX_POSITIONS_HELD:,} "
-                    "repeated contexts; lower the depth or shorten the sequence"
-                )
-            levels.append([Groups(p.positions.astype(np.int32), p.labels) for p in pieces])
-            if depth == self.depth:
-                break
-            work.spend(members, 2 * self.depth - depth, depth)
-            longer = (p.split(padded.take(p.positions - depth, mode="clip")) for p in pieces)
-            pieces = [piece for groups in longer for piece in groups.repeated(size).pieces()]
-        return levels
+    def _weigh(
+        self, branch: Branch, below: Floats | None, mixed: Floats, tally: Tally | None
+    ) -> None:
+        """Fill ``mixed`` with the branch's own estimates, mixed with those ``below`` it, if any."""
+        width = len(mixed)
+        matches = None if width > 1 else branch.groups().ranks_among_equals(branch.held)
+        weights = np.empty((2, len(branch) if tally else 0))
+        for stretch in stretches(branch.first, width):
+            rows, held = stretch.rows, branch.held[stretch.rows]
+            counts = stretch.earlier_counts(held, width) if matches is None else matches[None, rows]
+            own: Floats = np.add(counts, self._prior, dtype=np.float64)
+            own /= stretch.ranks() + self.alphabet_size * self._prior
+            share: Floats | float
+            rest: Floats | float
+            if below is None:
+                share, rest, mixed[:, rows] = 1.0, 0.0, own
+            else:
+                deeper = below.take(branch.links[rows], axis=1)
+                share, rest = shares(stretch.earlier_sums(_log_ratios(own, deeper, held)))
+                own *= share
+                deeper *= rest
+                np.add(own, deeper, out=mixed[:, rows])
+            if tally:
+                weights[0, rows], weights[1, rows] = share, rest
+        if tally:
+            tally.blend(branch.groups(), *weights)
 
 
-def _earlier_sums(values: Floats, groups: Groups) -> Floats:
-    """For each member, the sum of ``values`` over the earlier members of its group."""
-    starts = groups.first().nonzero()[0]
-    steps = np.empty(len(values))
-    steps[0], steps[1:] = 0, values[:-1]
-    # Cancel each group's total where the next begins, lest its size swamp the next one's digits.
-    steps[starts[1:]] -= np.add.reduceat(values, starts)[:-1]
-    sums = steps.cumsum()
-    return sums - sums[starts].repeat(np.diff(starts, append=len(values)))
+def _log_ratios(own: Floats, deeper: Floats, held: Keys) -> Floats:
+    """For each column, how much better ``own`` than ``deeper`` predicts the symbol ``held``."""
+    ratios = (own / deeper).ravel()
+    if len(own) > 1:
+        ratios = ratios.take(held.astype(np.intp) * len(held) + np.arange(len(held)))
+    return np.log(ratios, out=ratios)

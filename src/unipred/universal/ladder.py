@@ -39,11 +39,10 @@ class Ladder:
 
     def barely_splits(self, sparsity: int) -> bool:
         """Whether the last count split far fewer than 1 in ``sparsity`` positions."""
-        before, after = (
-            sum(int(np.count_nonzero(piece.first())) for piece in pieces)
-            for pieces in (self._pieces, self._pairs)
-        )
         members = sum(map(len, self._pieces))
+        # Each group has one member whose count is 0.
+        before = members - int(np.count_nonzero(self._seen[: self._size]))
+        after = members - int(np.count_nonzero(self._matches[1 : self._size + 1]))
         return 8 * sparsity * (after - before) * members <= before * self._size
 
     def step(self, size: int) -> None:

@@ -11,9 +11,9 @@ from unipred.checks import as_count, as_symbols
 from unipred.measure import TIE_TOLERANCE
 from unipred.universal.all_orders import Observer, mix_all_orders
 from unipred.universal.contexts import Keys, context_groups, count_matches, in_time_order
-from unipred.universal.counting_measure import CountingMeasure
+from unipred.universal.counting_measure import SMALL_ALPHABET, CountingMeasure
 from unipred.universal.stages import Run, Stage
-from unipred.universal.tallies import Tally
+from unipred.universal.tallies import Laws, Leaders, Tally
 from unipred.universal.weights import order_weight, tail_weight
 from unipred.universal.work import Work
 
@@ -48,7 +48,7 @@ class PPM(CountingMeasure):
     The mixture takes near-linear time on most input, and about n^1.5 on rotations and on periods
     near the square root of n. ``work_limit`` caps the positions that one call visits, summed over
     orders; past it the call raises ``WorkLimitError``. A million symbols of text or of a Markov
-    chain need 5 to 50 million, and a computer visits about 50 million a second.
+    chain need 5 to 50 million, and a computer visits about 70 million a second.
 
     >>> round(2 ** -PPM(2, order=1).code_length([0, 1, 0, 1]), 6)  # 1/12
     0.083333
@@ -77,7 +77,8 @@ class PPM(CountingMeasure):
         2
         """
         symbols, work = self._start(as_symbols(x, self.alphabet_size))
-        tally = self._prediction_tally(symbols)
+        kind = Laws if self.alphabet_size <= SMALL_ALPHABET else Leaders
+        tally = kind(symbols, self.alphabet_size, self._prior)
         favoured = np.zeros(len(symbols), dtype=np.int64)
         heaviest = np.zeros(len(symbols))
 

@@ -1,5 +1,6 @@
 """The pieces from which PPM's mixture is built: one order, or a run of nearly equal orders."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,16 +30,23 @@ class Stage:
 
     def chances(self, rows: slice) -> Floats:
         """The probability given to the symbol in each of ``rows``."""
-        return (self.matches[rows] + 1.0) / (self.seen[rows] + float(self.alphabet_size))
+        chances = self.matches[rows] + 1.0
+        return np.divide(chances, self.seen[rows] + float(self.alphabet_size), out=chances)
 
-    def log_chances(self, rows: slice, logs: Floats) -> Floats:
-        """The natural logarithms of ``chances``, from the table ``logs`` of ln 1, ln 2, ..."""
-        return logs.take(self.matches[rows]) - logs[self.alphabet_size - 1 :].take(self.seen[rows])
+    def ceilings(self, rows: slice) -> Floats:
+        """Bounds on the ``chances`` of every higher order."""
+        matches = self.matches[rows] + 1.0
+        return np.divide(matches, matches + (self.alphabet_size - 1), out=matches)
 
-    def log_ceilings(self, rows: slice, logs: Floats) -> Floats:
-        """Bounds on the ``log_chances`` of every higher order."""
-        matches = self.matches[rows].astype(np.intp)
-        return logs.take(matches) - logs[self.alphabet_size - 1 :].take(matches)
+    def least_log_ceiling(self) -> float:
+        """A quick lower bound on the logarithm of the product of all the ``ceilings``.
+
+        A word met s times contributes -ln C(s + D - 1, s). That is convex in s, so the total is
+        least when all the words are met equally often.
+        """
+        words = len(self.matches) - int(np.count_nonzero(self.matches))
+        each, size = len(self.matches) / words, self.alphabet_size
+        return words * (math.lgamma(each + 1) + math.lgamma(size) - math.lgamma(each + size))
 
     def add_laws(self, tally: Tally, share: Floats) -> None:
         """Add this stage's laws to the first rows of ``tally``, with the weights ``share``."""
@@ -109,7 +117,6 @@ class Run:
         self._posterior = weights[:, None] * np.exp((logs - logs.max(axis=0)).clip(min=-200))
         self._posterior /= self._posterior.sum(axis=0)
         self._chances = (self._posterior[:, :-1] * chances).sum(axis=0)
-        self._log_chances = np.log(self._chances)
 
     def next_groups(self) -> Groups:
         """The groups of the first order after the run."""
@@ -117,11 +124,10 @@ class Run:
 
     def chances(self, rows: slice) -> Floats:
         """The probability that the run's mixture gives to the symbol in each of ``rows``."""
-        return self._amended(self._base.chances(rows), rows, self._chances)
-
-    def log_chances(self, rows: slice, logs: Floats) -> Floats:
-        """The natural logarithms of ``chances``."""
-        return self._amended(self._base.log_chances(rows, logs), rows, self._log_chances)
+        chances = self._base.chances(rows)
+        start, stop = self.rows.searchsorted([rows.start, rows.stop])
+        chances[self.rows[start:stop] - rows.start] = self._chances[start:stop]
+        return chances
 
     def add_laws(self, tally: Tally, share: Floats) -> None:
         """Add the run's laws to the first rows of ``tally``, with the weights ``share``."""
@@ -147,8 +153,3 @@ class Run:
 
     def _on_whole_sequence(self, groups: Groups) -> Groups:
         return Groups(self.rows.take(groups.positions), groups.labels)
-
-    def _amended(self, values: Floats, rows: slice, own: Floats) -> Floats:
-        start, stop = self.rows.searchsorted([rows.start, rows.stop])
-        values[self.rows[start:stop] - rows.start] = own[start:stop]
-        return values

@@ -10,17 +10,10 @@ import numpy as np
 
 from unipred.arrays import Bools, Floats, Ints
 from unipred.measure import TIE_TOLERANCE
-from unipred.universal.contexts import (
-    Counts,
-    Groups,
-    Indices,
-    Keys,
-    run_starts,
-)
+from unipred.universal.contexts import Counts, Groups, Indices, Keys, run_starts
+from unipred.universal.stretches import stretches
 
 Rows = slice | Indices
-# Beyond this, a Python loop over the symbols costs little beside the work inside it.
-_MANY_MEMBERS = 500
 _ROWS_AT_ONCE = 2**14
 
 
@@ -50,12 +43,13 @@ class Tally(ABC):
             self._add_counts(groups, self._scratch.take(groups.positions))
             self._scratch[rows] = 0
 
-    def blend(self, groups: Groups, seen: Counts, share: Floats, rest: Floats) -> None:
+    def blend(self, groups: Groups, share: Floats, rest: Floats) -> None:
         """In the rows of the members, keep ``rest`` of what is there and add their own laws."""
-        per_count = self._per_count(seen, share)
+        per_count = self._per_count(groups.ranks(), share)
         rows = groups.positions
         self._floor[rows] = self._floor.take(rows) * rest + self._prior * per_count
-        self._add_counts(groups, per_count, rest)
+        self._fade(rows, rest)
+        self._add_counts(groups, per_count)
 
     def _per_count(self, seen: Counts, weight: Floats) -> Floats:
         return weight / (seen + self._alphabet_size * self._prior)
@@ -64,8 +58,8 @@ class Tally(ABC):
     def _fade(self, rows: Rows, factor: Floats) -> None: ...
 
     @abstractmethod
-    def _add_counts(self, groups: Groups, per_count: Floats, rest: Floats | None = None) -> None:
-        """Fade the members' rows by ``rest``, if it is given, and add their counts."""
+    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+        """Add each member's counts to its row, with the weight ``per_count``."""
 
 
 class Laws(Tally):
@@ -92,12 +86,10 @@ class Laws(Tally):
             rows, factor = slots[slots >= 0], factor[slots >= 0]
         self._table[rows] *= factor[:, None]
 
-    def _add_counts(self, groups: Groups, per_count: Floats, rest: Floats | None = None) -> None:
-        if self._wants_all and len(groups) > _MANY_MEMBERS:
-            self._add_symbol_by_symbol(groups, per_count, rest)
+    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+        if self._wants_all:
+            self._add_to_every_member(groups, per_count)
             return
-        if rest is not None:
-            self._fade(groups.positions, rest)
         first = groups.first()
         slots = self._slots.take(groups.positions)
         asked = ((slots >= 0) & (per_count > 0) & ~first).nonzero()[0]
@@ -113,18 +105,15 @@ class Laws(Tally):
         counts = before.take(pieces[asked], axis=1) - before.take(pieces[starts], axis=1)
         self._table[slots[asked]] += (counts * per_count[asked]).T
 
-    def _add_symbol_by_symbol(self, groups: Groups, per_count: Floats, rest: Floats | None) -> None:
-        rows, starts = groups.positions, run_starts(groups.first()).astype(np.intp)
-        held = self._symbols.take(rows[:-1])
-        before = np.zeros(len(rows), dtype=np.int32)
-        laws = self._table.take(rows, axis=0)
-        for symbol, column in enumerate(laws.T):
-            (held == symbol).astype(np.int32).cumsum(dtype=np.int32, out=before[1:])
-            added = (before - before.take(starts)) * per_count
-            np.add(column if rest is None else column * rest, added, out=column)
+    def _add_to_every_member(self, groups: Groups, per_count: Floats) -> None:
         # Seen as one item, a row is written back several times faster.
-        whole_row = np.dtype((np.void, laws.strides[0]))
-        self._table.view(whole_row).ravel()[rows] = laws.view(whole_row).ravel()
+        whole_row = np.dtype((np.void, self._alphabet_size * self._table.itemsize))
+        for stretch in stretches(groups.first(), self._alphabet_size):
+            rows = groups.positions[stretch.rows]
+            counts = stretch.earlier_counts(self._symbols.take(rows), self._alphabet_size)
+            laws = self._table.take(rows, axis=0)
+            np.add(laws.T, counts * per_count[stretch.rows], out=laws.T, order="C")
+            self._table.view(whole_row).ravel()[rows] = laws.view(whole_row).ravel()
 
 
 class Leaders(Tally):
@@ -156,24 +145,15 @@ class Leaders(Tally):
         for values in (*self._backing, self._dissent):
             values[rows] *= factor
 
-    def _add_counts(self, groups: Groups, per_count: Floats, rest: Floats | None = None) -> None:
-        if rest is not None:
-            self._fade(groups.positions, rest)
-        size = self._alphabet_size
-        symbols = self._symbols.take(groups.positions)
-        matches = groups.ranks_among_equals(symbols)
-        seen = groups.ranks()
-        # A higher count wins, then a smaller symbol. The offset shuts out earlier groups.
-        offset = (np.arange(len(groups), dtype=np.int64) - seen) * size
-        score = offset + matches.astype(np.int64) * size + (size - 1 - symbols.astype(np.int64))
-        np.maximum.accumulate(score, out=score)
+    def _add_counts(self, groups: Groups, per_count: Floats) -> None:
+        held, seen = self._symbols.take(groups.positions), groups.ranks()
+        tops, leaders = running_leaders(groups, held, self._alphabet_size)
         members = ((seen > 0) & (per_count > 0)).nonzero()[0]
         for start in range(0, len(members), _ROWS_AT_ONCE):
             asked = members[start : start + _ROWS_AT_ONCE]
-            top, flipped = np.divmod(score[asked - 1] - offset[asked], size)
-            top += 1
+            top = tops[asked - 1]
             leads = np.stack([top, np.ones_like(top), np.maximum(2 * top - seen[asked], 0)])
-            self._back(groups.positions[asked], size - 1 - flipped, per_count[asked] * leads)
+            self._back(groups.positions[asked], leaders[asked - 1], per_count[asked] * leads)
 
     def _back(self, rows: Indices, leader: Ints, new: Floats) -> None:
         """Add ``new`` backing for each row's ``leader``, which replaces a weaker candidate."""
@@ -185,3 +165,15 @@ class Leaders(Tally):
         for values, update in zip(self._backing, kept, strict=True):
             values[rows] = update
         self._candidate[rows[takes_over]] = leader[takes_over]
+
+
+def running_leaders(groups: Groups, held: Keys, alphabet_size: int) -> tuple[Ints, Ints]:
+    """Each group's highest count up to and with each member, and the least symbol that has it."""
+    bits = (alphabet_size - 1).bit_length()
+    # A higher count wins, then a smaller symbol. The offset shuts out earlier groups.
+    offsets = run_starts(groups.first()).astype(np.int64)
+    scores = ((offsets + groups.ranks_among_equals(held) + 1) << bits) - held
+    np.maximum.accumulate(scores, out=scores)
+    leaders = -scores & ((1 << bits) - 1)
+    scores += leaders
+    return (scores >> bits) - offsets, leaders
