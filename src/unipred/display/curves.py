@@ -41,8 +41,8 @@ def thin(values: ArrayLike, count: int = 150, log: bool = True) -> tuple[Ints, F
     """
     curve = np.asarray(values, dtype=np.float64)
     n = len(curve)
-    spacing = np.geomspace if log else np.linspace
-    edges = np.unique(np.rint(spacing(1, n + 1, count + 1)).astype(np.int64)) - 1
+    cuts = np.geomspace(1, n + 1, count + 1) if log else np.linspace(1, n + 1, count + 1)
+    edges = np.unique(np.rint(cuts).astype(np.int64)) - 1
     kept = {0, n - 1}
     # On a level stretch, rounding noise would pick different points on different processors.
     coarse = curve.astype(np.float32)

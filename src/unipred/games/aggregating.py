@@ -2,6 +2,7 @@
 
 import math
 from numbers import Real
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -89,7 +90,7 @@ def mixed_loss(losses: ArrayLike, weights: ArrayLike, eta: float) -> Floats:
         raise ValueError("a loss is NaN")
     with np.errstate(divide="ignore"):
         exponents = np.log(prior) - eta * totals
-    return -np.logaddexp.reduce(exponents, axis=-1) / eta
+    return cast(Floats, -np.logaddexp.reduce(exponents, axis=-1) / eta)
 
 
 def _blocks(n: int, size: int) -> list[slice]:

@@ -70,7 +70,7 @@ def typical_sets(p: float, q: float, epsilon: float, n: int) -> Figure | str:
     chain = binary_chain(p, q)
     h = chain.entropy_rate
     lengths = np.array([length for length in LENGTHS if length < n] + [n])
-    sets = [typical_set(chain, length, epsilon) for length in lengths]
+    sets = [typical_set(chain, length, epsilon) for length in lengths.tolist()]
     chances = [typical.probability for typical in sets]
     rates = np.array([typical.log_size for typical in sets]) / lengths
     rates[np.isinf(rates)] = math.nan
