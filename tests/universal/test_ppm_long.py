@@ -51,6 +51,7 @@ def test_agrees_with_the_plain_version(name, monkeypatch):
     ]:
         monkeypatch.setattr(all_orders, "_BLOCK", block)
         monkeypatch.setattr(contexts, "_PIECE", block)
+        monkeypatch.setattr(contexts, "_MANY", block // 16)
         monkeypatch.setattr(stretches, "_LONGEST", 4 * block)
         monkeypatch.setattr(all_orders, "_RUN_LEAST_SIZE", least_size)
         monkeypatch.setattr(all_orders, "_RUN_SPARSITY", sparsity)

@@ -157,10 +157,15 @@ class _Mixture:
             ratios = theirs / self.chances[rows]
             if carried < _NEGLIGIBLE and (
                 carried - self._log(rows) < _NEGLIGIBLE
-                or carried + _log_product(np.maximum(ratios, 1)) < _NEGLIGIBLE
+                or carried + _log_product(ratios.clip(1, np.inf)) < _NEGLIGIBLE
             ):
                 # All the rival's gains in this block would not bring it back.
                 carried += _log_product(ratios)
+                continue
+            if carried > -_NEGLIGIBLE and carried + _log_product(ratios.clip(0, 1)) > -_NEGLIGIBLE:
+                # Nor would all its losses bring back the mixture.
+                carried += _log_product(ratios)
+                yield rows, theirs, np.array([np.inf])
                 continue
             log_odds = np.empty(len(ratios) + 1)
             log_odds[0] = carried

@@ -17,6 +17,8 @@ Counts = NDArray[np.int32]
 Keys = NDArray[np.integer[Any]]
 # About this many members fit the processor's cache.
 _PIECE = 2**15
+# With fewer members, looking for a short cut costs more than it saves.
+_MANY = 1_000
 
 
 def narrowed(values: Keys, size: int) -> Keys:
@@ -44,7 +46,7 @@ def gaps(starts: Indices | Counts, stop: int) -> Indices:
 
 def _stable_order(keys: Keys) -> Indices:
     # A scan for each key beats a radix sort if there are only a few.
-    if len(keys) > 1_000 and (largest := int(keys.max())) < 4:
+    if len(keys) > _MANY and (largest := int(keys.max())) < 4:
         return np.concatenate([(keys == key).nonzero()[0] for key in range(largest + 1)])
     return keys.argsort(kind="stable")
 
@@ -77,9 +79,9 @@ class Groups:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def is_one_large_group(self) -> bool:
-        """Whether this is a single group, too large for the cache."""
-        return len(self) > _PIECE and bool(self.labels[0] == self.labels[-1])
+    def is_one_group(self) -> bool:
+        """Whether this is a single group of more than one member."""
+        return len(self.labels) > 1 and bool(self.labels[0] == self.labels[-1])
 
     def first(self) -> Bools:
         """Whether each member opens its group."""
@@ -90,11 +92,14 @@ class Groups:
 
     def ranks(self) -> Counts:
         """For each member, the number of earlier members of its group."""
-        return np.arange(len(self), dtype=np.int32) - run_starts(self.first())
+        places = np.arange(len(self), dtype=np.int32)
+        return places if self.is_one_group() else places - run_starts(self.first())
 
     def ranks_among_equals(self, keys: Keys) -> Counts:
         """For each member, the number of earlier members of its group that have its key."""
-        return count_matches(Groups(np.arange(len(self), dtype=np.intp), self.labels), keys)
+        matches = np.empty(len(self), dtype=np.int32)
+        split_and_count(Groups(np.arange(len(self), dtype=np.intp), self.labels), keys, matches)
+        return matches
 
     def pieces(self) -> list["Groups"]:
         """The same groups, in pieces that are not empty and fit the cache if whole groups can."""
@@ -131,7 +136,7 @@ class Groups:
 
     def repeated(self, before: int) -> "Groups":
         """The members that lie before the position ``before`` and are not alone in their group."""
-        if self.is_one_large_group():
+        if self.is_one_group():
             count = self.positions.searchsorted(before)
             return Groups(self.positions[:count], self.labels[:count])
         keep = ~self.first()
@@ -140,25 +145,27 @@ class Groups:
         return self.where(keep)
 
 
-def split_and_count(groups: Groups, symbols: Keys, matches: Counts) -> Groups:
-    """Split ``groups`` by the symbol at each position, and write the new ranks into ``matches``."""
-    if groups.is_one_large_group() and symbols.itemsize == 1:
-        return _split_large_group(groups.positions, symbols, matches)
-    pairs = groups.split(symbols.take(groups.positions))
+def split_and_count(groups: Groups, held: Keys, matches: Counts) -> Groups:
+    """Split ``groups`` by the symbol that each member holds; put the new ranks in ``matches``."""
+    if len(held) > _MANY and held.min() == held.max():
+        matches[groups.positions] = groups.ranks()
+        return Groups(groups.positions.copy(), groups.labels)
+    if len(groups) > _PIECE and groups.is_one_group() and held.itemsize == 1:
+        return _split_large_group(groups.positions, held, matches)
+    pairs = groups.split(held)
     # A fresh split labels each group with the index at which it starts.
     matches[pairs.positions] = np.arange(len(pairs), dtype=np.int32) - pairs.labels
     return pairs
 
 
-def _split_large_group(positions: Indices, symbols: Keys, matches: Counts) -> Groups:
+def _split_large_group(positions: Indices, held: Keys, matches: Counts) -> Groups:
     """A counting sort, one stretch of time after another, so that the work stays in the cache."""
-    values = np.arange(int(np.iinfo(symbols.dtype).max) + 1, dtype=symbols.dtype)
+    values = np.arange(int(np.iinfo(held.dtype).max) + 1, dtype=held.dtype)
     sizes = np.zeros(len(values), dtype=np.int32)
     parts: defaultdict[int, list[Counts]] = defaultdict(list)
     dealt = np.empty(len(positions), dtype=np.int32)
     for start in range(0, len(positions), _PIECE):
-        stretch = positions[start : start + _PIECE]
-        keys = symbols.take(stretch)
+        stretch, keys = positions[start : start + _PIECE], held[start : start + _PIECE]
         order = _stable_order(keys)
         stretch, starts = stretch.take(order), keys.take(order).searchsorted(values)
         counts = gaps(starts, len(stretch))
@@ -177,7 +184,7 @@ def _split_large_group(positions: Indices, symbols: Keys, matches: Counts) -> Gr
 def count_matches(groups: Groups, symbols: Keys) -> Counts:
     """For each position, how many earlier members of its group held the same symbol."""
     matches = np.zeros(len(symbols), dtype=np.int32)
-    split_and_count(groups, symbols, matches)
+    split_and_count(groups, symbols.take(groups.positions), matches)
     return matches
 
 

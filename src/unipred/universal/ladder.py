@@ -31,9 +31,14 @@ class Ladder:
 
     def count(self) -> Stage:
         """The counts of this order. They are valid until the next step or jump."""
+        # All the symbols are read first, so that they need not share the cache with the counts.
+        held = [self._symbols.take(piece.positions) for piece in self._pieces]
         matches = self._matches[1 : self._size + 1]
         matches.fill(0)
-        self._pairs = [split_and_count(piece, self._symbols, matches) for piece in self._pieces]
+        self._pairs = [
+            split_and_count(piece, keys, matches)
+            for piece, keys in zip(self._pieces, held, strict=True)
+        ]
         weight, seen = order_weight(self.order), self._seen[: self._size]
         return Stage(self.order, weight, self._alphabet_size, self._pieces, seen, matches)
 

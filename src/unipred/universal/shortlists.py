@@ -33,7 +33,7 @@ def shortlists(
     successors = held[new]
     starts = in_time_order(groups, before.take(groups.labels), size)[wanted]
     lengths = in_time_order(groups, before, size)[wanted] - starts + 1
-    _, leaders = running_leaders(everything, symbols, alphabet_size)
+    tops, leaders = running_leaders(everything, symbols, alphabet_size)
 
     short = ((_COST * lengths < alphabet_size) & (wanted > 0)).nonzero()[0]
     batches = lengths[short].cumsum(dtype=np.int64) // _LISTED_AT_ONCE
@@ -43,11 +43,16 @@ def shortlists(
         listed = successors.take(_ranges(starts[chosen], lengths[chosen]), mode="clip")
         # The last place on each list goes to the most frequent symbol.
         listed[lengths[chosen].cumsum() - 1] = leaders[rows - 1]
-        yield Shortlists(symbols, alphabet_size, prior, rows, listed, lengths[chosen])
+        yield Shortlists(
+            symbols, alphabet_size, prior, rows, listed, lengths[chosen], tops[rows - 1]
+        )
 
 
 class Shortlists(Tally):
-    """The probabilities of a few symbols in each of ``rows``. ``listed`` joins their lists."""
+    """The probabilities of a few symbols in each of ``rows``.
+
+    ``listed`` joins their lists. ``tops`` is the count of the most frequent symbol before each row.
+    """
 
     def __init__(
         self,
@@ -57,9 +62,11 @@ class Shortlists(Tally):
         rows: Indices,
         listed: Keys,
         lengths: Counts,
+        tops: Ints,
     ) -> None:
         super().__init__(symbols, alphabet_size, prior)
         self.rows = rows
+        self._tops = tops
         self._listed = listed.astype(np.int64)
         self._mass = np.zeros(len(listed))
         self._lengths = np.zeros(len(symbols), dtype=np.intp)
@@ -67,14 +74,15 @@ class Shortlists(Tally):
         self._starts = self._lengths.cumsum() - self._lengths
 
     def verdict(self) -> tuple[Ints, Bools]:
-        """Each row's best listed symbol, and whether no unlisted one can tie with it."""
+        """Each row's candidate, and whether it is certainly the symbol that the tie rule picks."""
         starts, lengths = self._starts[self.rows], self._lengths[self.rows]
         floor, most = self._floor[self.rows], np.maximum.reduceat(self._mass, starts)
         rounding = TIE_TOLERANCE * (floor + most)
         near_best = self._mass >= (most - rounding).repeat(lengths)
         best = np.minimum.reduceat(np.where(near_best, self._listed, self._alphabet_size), starts)
-        # The most frequent symbol leads every smaller one by a count, and has at most row counts.
-        return best, most > 2 * rounding * (self.rows + 1)
+        all_tied = most < rounding / 2
+        # The most frequent symbol leads every smaller one by at least one of its counts.
+        return np.where(all_tied, 0, best), all_tied | (most > 2 * rounding * (self._tops + 1))
 
     def _fade(self, rows: Rows, factor: Floats) -> None:
         asked = self._lengths[rows].nonzero()[0]
