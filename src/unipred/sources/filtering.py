@@ -7,14 +7,16 @@ last.
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unipred.arrays import Floats, Ints
 from unipred.measure import possible_length
-from unipred.sources.drawing import Indices
 from unipred.sources.logarithms import log_divide, log_of, log_sum
 
+_Symbols = NDArray[np.integer[Any]]
 # A product of three factors of at least this size does not underflow.
 _SAFE = 1e-100
 # Beliefs whose logarithms all agree this closely differ only by rounding.
@@ -53,7 +55,7 @@ class _Plain:
     def to_chances(self, values: Floats) -> Floats:
         return values
 
-    def step(self, beliefs: Floats, symbols: Indices) -> tuple[Floats, Floats]:
+    def step(self, beliefs: Floats, symbols: _Symbols) -> tuple[Floats, Floats]:
         """The next beliefs, and the chance of each symbol. An impossible one leaves zeros."""
         joint = beliefs * self._emission.take(symbols, axis=1)
         chances = joint.sum(axis=0)
@@ -79,7 +81,7 @@ class _Logarithmic:
     def to_chances(self, values: Floats) -> Floats:
         return np.exp2(values)
 
-    def step(self, beliefs: Floats, symbols: Indices) -> tuple[Floats, Floats]:
+    def step(self, beliefs: Floats, symbols: _Symbols) -> tuple[Floats, Floats]:
         joint = beliefs + self._emission.take(symbols, axis=1)
         chances = log_sum(joint)
         present = log_divide(joint, chances).reshape(len(joint), 1, -1)
@@ -106,24 +108,25 @@ def _run(
     arithmetic: _Arithmetic, initial: Floats, x: Ints, readout: Floats | None
 ) -> tuple[Floats, Floats]:
     n, states = len(x), len(initial)
-    length = n + 1 if states > _MANY_STATES else math.isqrt(n * states // 32) + 1
+    length = n + 1 if states > _MANY_STATES else math.isqrt(n * states // 16) + 1
     blocks = n // length + 1
-    padded = np.zeros(blocks * length, dtype=np.intp)
+    # In a narrow type the symbols are quickly rearranged, so that each step reads one row.
+    padded = np.zeros(blocks * length, dtype=np.uint8 if x.max(initial=0) < 256 else np.intp)
     padded[:n] = x
-    steps = padded.reshape(blocks, length).T
+    steps = np.ascontiguousarray(padded.reshape(blocks, length).T)
 
     beliefs = arithmetic.from_logs(_starts(arithmetic, log_of(initial), steps[:, :-1]))
-    bits = np.empty((blocks, length))
+    chances = np.empty((length, blocks))
     width = 0 if readout is None else readout.shape[1]
     laws = np.empty((blocks, length, width))
     for step, symbols in enumerate(steps):
         if readout is not None:
             laws[:, step] = arithmetic.to_chances(beliefs).T @ readout
-        beliefs, chances = arithmetic.step(beliefs, symbols)
-        bits[:, step] = arithmetic.to_logs(chances)
+        beliefs, chances[step] = arithmetic.step(beliefs, symbols)
 
+    bits = arithmetic.to_logs(chances.T.ravel()[:n])
     # A certain symbol's chance can be rounded to just above 1.
-    surprisals = np.subtract(0.0, np.minimum(bits, 0.0, out=bits), out=bits).ravel()[:n]
+    surprisals = np.subtract(0.0, bits.clip(-np.inf, 0.0, out=bits), out=bits)
     possible = possible_length(surprisals)
     surprisals[possible:] = np.inf
     table = laws.reshape(blocks * length, width)[: n + 1]
@@ -131,7 +134,7 @@ def _run(
     return surprisals, table
 
 
-def _starts(arithmetic: _Arithmetic, initial: Floats, steps: Indices) -> Floats:
+def _starts(arithmetic: _Arithmetic, initial: Floats, steps: _Symbols) -> Floats:
     """The logarithms of the beliefs before the first of the blocks, and after each."""
     length, blocks = steps.shape
     if blocks == 0:
@@ -150,7 +153,7 @@ def _starts(arithmetic: _Arithmetic, initial: Floats, steps: Indices) -> Floats:
 
 
 def _from_every_state(
-    arithmetic: _Arithmetic, states: int, steps: Indices
+    arithmetic: _Arithmetic, states: int, steps: _Symbols
 ) -> tuple[Floats, Floats]:
     """Logarithms of the final belief [state, start, block] and of the chance [start, block]."""
     beliefs = arithmetic.from_logs(log_of(np.eye(states)))[:, :, None]
