@@ -195,7 +195,9 @@ def _add_shapes(axes: Axes, scene: Scene) -> list[Artist]:
 def _artists(shape: Shape) -> list[Artist]:
     colour = STYLES[shape.role].light
     match shape:
-        case Stroke() | Dots():
+        case Stroke():
+            return [_line(shape), *_lone_points(shape)]
+        case Dots():
             return [_line(shape)]
         case Fill():
             corners = np.column_stack([shape.x, shape.y])
@@ -226,6 +228,15 @@ def _line(shape: Stroke | Dots) -> Line2D:
             markerfacecolor="white" if hollow else style.light,
         )
     return line
+
+
+def _lone_points(shape: Stroke) -> list[Line2D]:
+    """Dots for the points that have no neighbour, which a line would leave out."""
+    known = np.pad(~(np.isnan(shape.x) | np.isnan(shape.y)), 1)
+    lone = known[1:-1] & ~known[:-2] & ~known[2:]
+    if not lone.any():
+        return []
+    return [_line(Dots(shape.role, shape.x[lone], shape.y[lone], size=4))]
 
 
 def _handle(shape: Shape) -> Artist:

@@ -96,7 +96,7 @@ def diagonal_sequence(strategy: str, game: str, n: int) -> Figure:
         Line(rounds, losses, label="the strategy"),
         Line(rounds, 0 * rounds, label="a rival who knows the rule", role="rival"),
     ]
-    ceiling = 1.5 * minimax * LONGEST_DIAGONAL
+    ceiling = max(1.5 * minimax, losses[-1] / n) * LONGEST_DIAGONAL
     return Figure(
         Panel(play, time, Axis("outcome and prediction", limits=(-0.08, 1.08))),
         Panel(totals, time, Axis("total loss", limits=(-ceiling / 25, ceiling))),

@@ -154,7 +154,7 @@ def error_in_parts(source: str, predictor: str, n: int, seed: int) -> Figure:
         caption="The three curves add up to the error rate. Luck averages out, the least chance "
         "of error settles on the floor, and only the excess is the predictor's doing.",
         note=f"At n = {n:,}: least chance {least[-1]:.3f}, excess {excess[-1]:.3f}, "
-        f"luck {round(luck[-1], 3) + 0:+.3f}.",
+        f"luck {round(luck[-1], 3) + 0:+.3f}.".replace("-", "−"),
         alt="Three running averages. One settles on the floor, one on zero, and the excess error "
         "never goes below zero.",
     )
