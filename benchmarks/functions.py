@@ -1,4 +1,4 @@
-"""The time of every public function whose work depends on a size."""
+"""The time of the public functions, apart from one-line formulas and thin wrappers."""
 
 import tempfile
 from collections.abc import Callable, Iterator

@@ -70,7 +70,7 @@ def _repetitive_input() -> Iterator[str]:
     yield from header("Input", *(f"D = {size} (ms)" for size in sizes))
     yield row("Markov source", *map(milliseconds, markov.values()))
     for name, make in kinds.items():
-        times = {size: _ppm_seconds(size, make(size), budget=0.3) for size in sizes}
+        times = {size: _ppm_seconds(size, make(size), budget=1.0) for size in sizes}
         ratios = (_limited(times[size] / markov[size], MOST_FOR_REPEATS) for size in sizes)
         cells = zip(map(milliseconds, times.values()), ratios, strict=True)
         yield row(name, *(f"{time} ({ratio})" for time, ratio in cells))

@@ -102,7 +102,13 @@ class _Mixture:
     def add(self, stage: Stage | Run) -> None:
         """Mix in a stage wherever it matters."""
         reach = 0
-        for rows, share, rest in self._mixed_in(stage):
+        for rows, theirs, log_odds in self._contested(stage.chances, stage.weight):
+            share, rest = (1.0, 0.0) if log_odds is None else shares(log_odds)
+            if log_odds is None:
+                self.chances[rows] = theirs
+            else:
+                self.chances[rows] *= rest
+                self.chances[rows] += np.multiply(theirs, share, out=theirs)
             self._block_logs.pop(rows.start, None)
             if self._observers:
                 self._shares[0, reach : rows.start], self._shares[1, reach : rows.start] = 0, 1
@@ -130,26 +136,16 @@ class _Mixture:
             self._block_logs[block.start] = _log_product(self.chances[block])
         return self._block_logs[block.start]
 
-    def _mixed_in(
-        self, stage: Stage | Run
-    ) -> Iterator[tuple[slice, Floats | float, Floats | float]]:
-        """Change the chances a stretch at a time, and give the stage's share and the rest."""
-        if self._weight == 0:
-            for rows in self._blocks():
-                self.chances[rows] = stage.chances(rows)
-                yield rows, 1.0, 0.0
-            return
-        for rows, theirs, log_odds in self._contested(stage.chances, stage.weight):
-            share, rest = shares(log_odds)
-            chances = self.chances[rows]
-            chances *= rest
-            chances += np.multiply(theirs, share, out=theirs)
-            yield rows, share, rest
-
     def _contested(
         self, chances: Callable[[slice], Floats], weight: float
-    ) -> Iterator[tuple[slice, Floats, Floats]]:
-        """The stretches where a rival matters, its chances, and its log odds before each row."""
+    ) -> Iterator[tuple[slice, Floats, Floats | None]]:
+        """The stretches where a rival matters, its chances, and its log odds before each row.
+
+        The odds are None where it is the mixture that does not matter.
+        """
+        if self._weight == 0:
+            yield from ((rows, chances(rows), None) for rows in self._blocks())
+            return
         carried = math.log(weight / self._weight)
         for rows in self._blocks():
             theirs = chances(rows)
@@ -165,7 +161,7 @@ class _Mixture:
             if carried > -_NEGLIGIBLE and carried + _log_product(ratios.clip(0, 1)) > -_NEGLIGIBLE:
                 # Nor would all its losses bring back the mixture.
                 carried += _log_product(ratios)
-                yield rows, theirs, np.array([np.inf])
+                yield rows, theirs, None
                 continue
             log_odds = np.empty(len(ratios) + 1)
             log_odds[0] = carried

@@ -147,9 +147,9 @@ class Groups:
 
 def split_and_count(groups: Groups, held: Keys, matches: Counts) -> Groups:
     """Split ``groups`` by the symbol that each member holds; put the new ranks in ``matches``."""
-    if len(held) > _MANY and held.min() == held.max():
+    if len(held) > _MANY and (held == held[0]).all():
         matches[groups.positions] = groups.ranks()
-        return Groups(groups.positions.copy(), groups.labels)
+        return groups
     if len(groups) > _PIECE and groups.is_one_group() and held.itemsize == 1:
         return _split_large_group(groups.positions, held, matches)
     pairs = groups.split(held)
