@@ -40,6 +40,5 @@ sphinx:
     html_context:
       default_mode: auto
     html_theme_options:
-      back_to_top_button: false
       use_download_button: false
       use_fullscreen_button: false

@@ -31,9 +31,14 @@ CROWDED_LABELS = """() => [...document.querySelectorAll(".up-panel")].flatMap((p
     const place = panel.innerText.slice(0, 60);
     return [...outside, ...touching].map((box) => `${box.words} in ${place}`);
 })"""
+# A headless browser hides the scroll bars that these would have.
+SCROLLING_FORMULAS = """() => [...document.querySelectorAll("span.math, .up-scroll")]
+    .filter((formula) => formula.scrollWidth > formula.clientWidth)
+    .map((formula) => formula.textContent)"""
 RAW_MARKUP = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
-    article.querySelectorAll("pre, code, mjx-container, script").forEach((part) => part.remove());
+    const literal = "pre, code, .sig, mjx-container, script";
+    article.querySelectorAll(literal).forEach((part) => part.remove());
     const markup = /.{0,30}(:::|\{prf:|\{eq\}|:label:|\$|\\[a-z(\[]|\s\*\*\w|\]\().{0,30}/g;
     return article.textContent.match(markup);
 }"""
@@ -53,6 +58,7 @@ def test_page_fits_and_is_accessible(browser, site, name, width, scheme):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate(RAW_MARKUP) is None
         assert page.evaluate(CROWDED_LABELS) == []
+        assert width == 390 or page.evaluate(SCROLLING_FORMULAS) == []
         page.add_script_tag(path=AXE)
         assert page.evaluate(SERIOUS_PROBLEMS) == []
 
@@ -72,12 +78,20 @@ def test_search_finds_a_chapter(page, site):
     expect(page.locator('#search-results a[href*="induced.html"]').first).to_be_visible()
 
 
+def test_the_index_lists_terms_statements_and_labs(page, site):
+    page.goto(f"{site}genindex.html")
+    for words in ("Surprisal", "Barron's lemma", "The sandwich"):
+        expect(page.get_by_role("link", name=words, exact=True)).to_have_count(1)
+    expect(page.locator("article")).not_to_contain_text("unipred")
+
+
 def test_a_chapter_prints_with_its_figures_and_without_buttons(page, site):
     page.goto(f"{site}book/smb.html")
     page.emulate_media(media="print", color_scheme="dark")
     expect(page.locator(".up-lab .up-figure:visible")).to_have_count(len(labs_of("smb")))
     expect(page.locator("article .up-buttons:visible")).to_have_count(0)
     expect(page.locator("article .up-truth").first).to_have_css("color", "rgb(27, 27, 27)")
+    expect(page.locator("article p").first).to_have_css("color", "rgb(34, 40, 50)")
 
 
 def test_downloads_stay_within_their_budgets(page, site):

@@ -25,8 +25,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", generated.fill_in)
     app.connect("source-read", notebooks.read_published)
     app.connect("doctree-read", notebooks.mark_cells)
-    # Before Sphinx's own collectors, which read the index entries.
-    app.connect("doctree-read", references.add_index_entries, priority=400)
+    app.connect("doctree-read", references.add_index_entries)
     app.connect("doctree-read", references.expose_targets)
     app.connect("html-page-context", assets.drop_unwanted, priority=900)
     app.connect("build-finished", formulas.typeset)

@@ -4,10 +4,10 @@ import html
 import re
 
 from docutils import nodes
-from sphinx import addnodes
 from sphinx.application import Sphinx
 
 LAB = re.compile(r'data-lab="(?P<name>[^"]+)".*?aria-label="Lab: (?P<title>[^"]+)"')
+ARTICLE = re.compile(r"^(The|An?) ")
 
 
 def expose_targets(app: Sphinx, doctree: nodes.document) -> None:
@@ -21,10 +21,10 @@ def expose_targets(app: Sphinx, doctree: nodes.document) -> None:
 
 def add_index_entries(app: Sphinx, doctree: nodes.document) -> None:
     """Index a chapter's bold terms, titled statements and labs."""
+    # Sphinx has collected its own entries by now. They are the library's names, which would
+    # drown the mathematics; search finds them.
+    entries = app.env.domaindata["index"]["entries"][app.env.docname] = []
     if not str(app.env.doc2path(app.env.docname)).endswith(".ipynb"):
-        # The library's names would drown the mathematics; search finds them.
-        for entry in doctree.findall(addnodes.index):
-            entry["entries"] = []
         return
     places: dict[str, str] = {}
     for number, term in enumerate(doctree.findall(nodes.strong)):
@@ -32,17 +32,13 @@ def add_index_entries(app: Sphinx, doctree: nodes.document) -> None:
         places.setdefault(_headword(term.astext()), f"term-{number}")
     for statement in doctree.findall(lambda node: "realtype" in getattr(node, "attributes", {})):
         if title := statement["title"].strip(" ()"):
-            places.setdefault(_headword(title), statement["ids"][0])
+            places.setdefault(_headword(ARTICLE.sub("", title)), statement["ids"][0])
     places |= {f"Labs; {title}": f"lab-{name}" for name, title in _labs(doctree).items()}
-    entries = [("single", words, target, "", None) for words, target in places.items()]
-    doctree.insert(0, addnodes.index(entries=entries))
+    entries += [("single", words, target, "", None) for words, target in places.items()]
 
 
 def _headword(words: str) -> str:
     words = " ".join(words.replace(";", ",").split())
-    first, _, rest = words.partition(" ")
-    if first.lower() in ("the", "a", "an") and rest:
-        words = rest
     return words[0].upper() + words[1:] if words[0].isascii() else words
 
 
