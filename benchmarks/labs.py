@@ -16,13 +16,20 @@ from playwright.sync_api import Browser, Locator, Page
 from tools.jupyterlab import jupyterlab, run_all
 from tools.notebooks import METADATA, from_draft
 from tools.settings import Values, corners
-from tools.site import SITE, chromium, serve
+from tools.site import SITE, chromium, gzipped_megabytes, heaviest_chapter, serve
 from unipred.display import Choice, KeyPad, Lab, Slider, Text
 from unipred.labs import all_labs
 
 FRAMES = 9
 
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+WATCH_BLOCKING = """() => {
+    window.longestTask = 0;
+    new PerformanceObserver((tasks) => {
+        longestTask = Math.max(longestTask, ...tasks.getEntries().map((task) => task.duration));
+    }).observe({ type: "longtask" });
+}"""
 
 SITE_FRAME = f"""async (box, values) => {{
     const specs = JSON.parse(box.dataset.controls);
@@ -126,9 +133,9 @@ def _site_times(page: Page, lab: Lab, worst: Values) -> tuple[float, float]:
     box = page.locator(f'[data-lab="{lab.name}"]')
     box.scroll_into_view_if_needed()
     steps = moves(lab)
-    box.evaluate(SITE_FRAME, steps[-1])
-    typical = statistics.median(box.evaluate(SITE_FRAME, step) for step in steps)
-    return typical, box.evaluate(SITE_FRAME, worst or steps[0])
+    # The first frame is among these, and finds the lab's caches empty.
+    times = [box.evaluate(SITE_FRAME, step) for step in steps]
+    return statistics.median(times), max(*times, box.evaluate(SITE_FRAME, worst or steps[0]))
 
 
 def _jupyter_frame(box: Locator, lab: Lab, ids: dict[str, str], values: Values) -> float:
@@ -173,6 +180,19 @@ def first_frame(browser: Browser, site: str) -> float:
         return page.locator("[data-lab]").evaluate(SITE_FRAME, moves(lab)[0]) / 1000
 
 
+def transfers(browser: Browser, site: str) -> tuple[float, float]:
+    """The megabytes fetched to show the largest chapter, and then to start its first lab."""
+    with browser.new_context() as context:
+        urls: list[str] = []
+        context.on("request", lambda request: urls.append(request.url))
+        page = context.new_page()
+        page.goto(site + heaviest_chapter(), wait_until="networkidle")
+        still = len(urls)
+        page.get_by_role("button", name="Reset").first.click()
+        page.locator('[data-state="ready"]').wait_for()
+        return gzipped_megabytes(urls[:still]), gzipped_megabytes(urls[still:])
+
+
 def rows(only: str = "") -> Iterator[str]:
     """The lines of a Markdown table, for the labs whose name or module contains ``only``."""
     labs = [lab for lab in all_labs().values() if only in f"{lab.module}.{lab.name}"]
@@ -184,18 +204,27 @@ def rows(only: str = "") -> Iterator[str]:
     ):
         start = statistics.median(first_frame(browser, site) for _ in range(3))
         yield f"First live frame: {start:.1f} s\n"
+        yield "Gzipped: {:.1f} MB for the largest chapter, {:.1f} MB more to go live\n".format(
+            *transfers(browser, site)
+        )
         yield "| Lab (ms) | Site | Costliest | JupyterLab | Costliest | `interact` | Ratio |"
         yield "|---|--:|--:|--:|--:|--:|--:|"
         page, tab = (browser.new_page(viewport={"width": 1280, "height": 900}) for _ in range(2))
         tab.on("dialog", lambda dialog: dialog.accept())
+        blocked = 0
         for lab in labs:
             address = f"{site}book/{lab.module.split('.')[2]}.html"
             if page.url != address:
                 page.goto(address)
+                page.evaluate(WATCH_BLOCKING)
+                page.get_by_role("button", name="Reset").first.click()
+                page.locator('[data-state="ready"]').wait_for()
             worst = costliest(lab)
             times = [
                 *_site_times(page, lab, worst),
                 *_jupyter_times(tab, notebooks, Path(folder), lab, worst),
             ]
+            blocked = max(blocked, page.evaluate("longestTask"))
             cells = " | ".join(f"{milliseconds:.0f}" for milliseconds in times)
             yield f"| {lab.name} | {cells} | {times[4] / times[2]:.1f} |"
+        yield f"\nLongest task on the page's own thread (0 if none took 50 ms): {blocked:.0f} ms"

@@ -1,16 +1,18 @@
 """Building, serving and opening the site, for the tests, the previews and the benchmarks."""
 
 import functools
+import gzip
 import os
 import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -41,6 +43,18 @@ def build_pages(folder: Path, pages: list[Path], **environment: str) -> tuple[Pa
     if done.returncode:
         raise RuntimeError(f"the build failed:\n{done.stderr}")
     return folder / "_build" / "html", done.stderr
+
+
+def gzipped_megabytes(urls: Iterable[str]) -> float:
+    """What fetching these files of the built site costs from a host that compresses."""
+    paths = {SITE / urlsplit(url).path.removeprefix(PREFIX) for url in urls}
+    return sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths) / 1e6
+
+
+def heaviest_chapter() -> str:
+    """The address, within the built site, of the largest chapter."""
+    pages = (f"book/{path.stem}.html" for path in ROOT.glob("book/*.ipynb"))
+    return max(pages, key=lambda page: (SITE / page).stat().st_size)
 
 
 class _Handler(SimpleHTTPRequestHandler):

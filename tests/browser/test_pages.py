@@ -1,13 +1,11 @@
 """Every page can be read: on a phone, in the dark, from the keyboard and on paper."""
 
-import gzip
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.book.contents import ROOT, labs_of
 from tests.browser.driving import watched_page
-from tools.site import SITE
+from tools.site import gzipped_megabytes, heaviest_chapter
 
 PAGES = [f"book/{path.stem}" for path in sorted(ROOT.glob("book/[a-z]*.*"))] + ["genindex"]
 AXE = ROOT / "web/node_modules/axe-core/axe.min.js"
@@ -95,15 +93,10 @@ def test_a_chapter_prints_with_its_figures_and_without_buttons(page, site):
 
 
 def test_downloads_stay_within_their_budgets(page, site):
-    def megabytes(urls):
-        paths = {SITE / url.removeprefix(site).partition("?")[0] for url in urls}
-        return sum(len(gzip.compress(path.read_bytes(), 6)) for path in paths) / 1e6
-
-    heaviest = max(SITE.glob("book/*.html"), key=lambda path: path.stat().st_size)
-    page.goto(f"{site}book/{heaviest.name}", wait_until="networkidle")
-    assert megabytes(page.requests) < 2
+    page.goto(site + heaviest_chapter(), wait_until="networkidle")
+    assert gzipped_megabytes(page.requests) < 2
     page.requests.clear()
     page.locator(".up-controls input").first.focus()
     expect(page.locator('[data-state="ready"]')).to_have_count(1)
     assert any(url.endswith(".wasm") for url in page.requests)
-    assert megabytes(page.requests) < 11
+    assert gzipped_megabytes(page.requests) < 11

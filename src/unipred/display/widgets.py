@@ -63,9 +63,7 @@ class LabWidget:
                 self.words,
             ]
         )
-        # The classes keep MathJax out of a reader's text.
-        for name in ("up-lab", "mathjax_ignore", "tex2jax_ignore"):
-            self.box.add_class(name)
+        self.box.add_class("up-lab")
         self._show(answer)
 
     def reset(self) -> None:
