@@ -156,19 +156,19 @@ def _jupyter_times(page: Page, url: str, folder: Path, lab: Lab, worst: Values) 
     nbformat.write(notebook, folder / f"{lab.name}.ipynb")
     run_all(page, url.format(f"{lab.name}.ipynb"))
     outputs = page.locator(".jp-Notebook .jp-Cell-outputArea")
-    ids = json.loads(outputs.nth(2).inner_text())
-    medians = []
+    ids = json.loads(outputs.nth(2).locator("pre").text_content() or "")
+    timings = []
     for number in (0, 1):
         box = outputs.nth(number)
         box.locator("img").first.scroll_into_view_if_needed()
-        times = [_jupyter_frame(box, lab, ids[number], step) for step in steps]
-        medians.append(statistics.median(times))
+        timings.append([_jupyter_frame(box, lab, ids[number], step) for step in steps])
+    ours, plain = timings
     # One control at a time, as a reader would: the last frame is the costliest setting.
     box = outputs.first
     box.scroll_into_view_if_needed()
     slowest = max(_jupyter_frame(box, lab, ids[0], {k: v}) for k, v in (worst or steps[0]).items())
     page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-    return [medians[0], slowest, medians[1]]
+    return [statistics.median(ours), max(slowest, *ours), statistics.median(plain)]
 
 
 def first_frame(browser: Browser, site: str) -> float:

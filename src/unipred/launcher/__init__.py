@@ -17,6 +17,7 @@ def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
     settings = [
         f"--ServerApp.root_dir={Path.cwd()}",
         f"--ServerApp.tornado_settings={{'websocket_max_message_size': {LARGEST_MESSAGE}}}",
+        f"--ServerApp.kernel_websocket_connection_class={__name__}.connection.PromptConnection",
         # There, overrides.json makes a link to a Markdown page open it rendered.
         f"--LabApp.app_settings_dir={Path(__file__).parent}",
     ]
