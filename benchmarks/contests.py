@@ -60,9 +60,15 @@ def hidden_sampling(size: int, n: int) -> Contest:
     )
 
 
-def hidden_surprisal(size: int, n: int) -> Contest:
-    """The library finds every symbol's surprisal, and the peer their sum."""
+def hidden_surprisal(size: int, n: int, switch: float | None = None) -> Contest:
+    """The library finds every symbol's surprisal, and the peer their sum.
+
+    ``switch`` fixes the chance that the hidden state changes. Near 0 or 1 the filter is slow to
+    forget, which is the library's hardest case.
+    """
     source = inputs.hidden_chain(size)
+    if switch is not None:
+        source = up.HiddenMarkov([[1 - switch, switch], [switch, 1 - switch]], source.emission)
     x, peer = source.sample(n, seed=inputs.fresh_seed()), _as_hmmlearn(source)
     return Contest(
         lambda: source.surprisal(x),

@@ -36,11 +36,14 @@ class Job:
 
 
 _ctw, _aggregation = contests.ctw_conditionals, contests.aggregation
+_hidden = contests.hidden_surprisal
 JOBS = [
     Job("Markov sampling", "quantecon", contests.markov_sampling, (2,), (1, 2)),
     Job("Markov sampling", "quantecon", contests.markov_sampling, (4, 27)),
     Job("Hidden Markov sampling", "hmmlearn", contests.hidden_sampling, targets=(100, 300)),
-    Job("Hidden Markov surprisal", "hmmlearn", contests.hidden_surprisal, targets=(1, 2)),
+    Job("Hidden Markov surprisal", "hmmlearn", _hidden, targets=(1, 2)),
+    Job("The same, sticky states", "hmmlearn", partial(_hidden, switch=0.001), (2,), (1, 2)),
+    Job("The same, alternating states", "hmmlearn", partial(_hidden, switch=1), (2,), (1, 2)),
     Job("PPM surprisal, Markov", "plain numpy", contests.ppm_on_markov, targets=(10, 20)),
     Job("PPM surprisal, English", "plain numpy", contests.ppm_on_english, (27,), (10, 20)),
     Job("CTW conditionals, depth 8", "directed-information", partial(_ctw, 8), (2, 4), (100, 400)),
