@@ -50,7 +50,7 @@ def test_a_notebook_shows_its_labs_and_no_raw_markup(page, notebook_url, name):
     run_all(page, notebook_url(f"{name}.ipynb"))
     expect(page.locator(".up-lab")).to_have_count(len(labs_of(name)))
     prose_cells = [cell for cell in NOTEBOOKS[name].cells if cell.cell_type == "markdown"]
-    rendered = page.locator(".jp-MarkdownOutput").filter(has_text=re.compile(r"\w"))
+    rendered = page.locator(".jp-MarkdownCell .myst").filter(has_text=re.compile(r"\w"))
     expect(rendered).to_have_count(len(prose_cells))
     text = "\n".join(rendered.all_inner_texts())
     assert not re.findall(r".{0,40}(?::::|\{prf:|\{eq\}|Unknown Directive|\$|\\[a-z]).{0,40}", text)

@@ -109,7 +109,7 @@ def test_a_bad_link_falls_back_with_a_notice(page, site):
         ("p=", "Chance of a 1 after a 0"),
         ("seed=-1", "seed"),
         ("__proto__=1", "__proto__"),
-        ("<img src=x>=1", "<img src=x>"),
+        ("<b>bold</b>=1", "<b>bold</b>"),
     ]:
         page.goto(f"{start}&v=1&q=0.3&{bad}")
         expect(notice).to_contain_text(words)

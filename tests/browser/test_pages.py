@@ -95,6 +95,7 @@ def test_a_chapter_prints_with_its_figures_and_without_buttons(page, site):
 def test_downloads_stay_within_their_budgets(page, site):
     page.goto(site + heaviest_chapter(), wait_until="networkidle")
     assert gzipped_megabytes(page.requests) < 2
+    assert not [url for url in page.requests if "all.min.js" in url]
     page.requests.clear()
     page.locator(".up-controls input").first.focus()
     expect(page.locator('[data-state="ready"]')).to_have_count(1)

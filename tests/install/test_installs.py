@@ -79,7 +79,7 @@ def test_the_wheel_needs_numpy_alone_and_carries_the_book(clone, scripts, tmp_pa
 
 
 def test_an_editable_install_hands_out_the_current_chapters(clone, scripts, tmp_path):
-    run(scripts / "pip", "install", "--no-deps", "--editable", clone, cwd=tmp_path)
+    run(scripts / "pip", "install", "--editable", clone, cwd=tmp_path)
     (clone / "book" / "data.ipynb").write_text("changed after the install")
     run(scripts / "unipred", "lab", "--no-launch", cwd=tmp_path)
     assert contents(tmp_path / "unipred-book") == contents(clone / "book")

@@ -100,8 +100,8 @@ class Laws(Tally):
         pieces = cuts.cumsum()
         width = int(pieces[-1]) + 2
         cells = self._symbols.take(groups.positions).astype(np.intp) * width + pieces + 1
-        before = np.bincount(cells, minlength=self._alphabet_size * width).cumsum()
-        before = before.reshape(self._alphabet_size, width)
+        totals = np.bincount(cells, minlength=self._alphabet_size * width).cumsum()
+        before = totals.reshape(self._alphabet_size, width)
         counts = before.take(pieces[asked], axis=1) - before.take(pieces[starts], axis=1)
         self._table[slots[asked]] += (counts * per_count[asked]).T
 
