@@ -5,7 +5,19 @@ from contextvars import copy_context
 
 from unipred import progress
 from unipred.data import Encoded, parse
-from unipred.display import Axis, Choice, Figure, File, Line, Panel, Text, Upload, lab, thin
+from unipred.display import (
+    Axis,
+    Choice,
+    Figure,
+    File,
+    Line,
+    Panel,
+    Text,
+    Upload,
+    lab,
+    one_two_five,
+    thin,
+)
 from unipred.labs.common import length_axis
 from unipred.labs.data.receipt import receipt
 from unipred.labs.data.study import Study, code_length_panel, error_panel, ranking_panel
@@ -57,7 +69,8 @@ def own_data(
             f"{summary}\nPPM stopped at this lab's limit of {WORK_LIMIT:,} steps. Long repeats "
             "bring very many orders into play. Try a shorter part, or run unipred.PPM in a cell."
         )
-    x = length_axis(n)
+    # A round limit keeps the axes still while the reader types.
+    x = length_axis(one_two_five(n, 3 * n)[0])
     with _share_of_progress(0.7, 0.85):
         running = code_length_panel(study, n, x)
     progress.report(0.85, "Running gzip, bzip2 and xz")
@@ -67,7 +80,7 @@ def own_data(
         error_panel(study, n, x, {"PPM": mistakes}),
         _order_panel(study, x),
         caption="These are code lengths and errors on this one sequence. A curve that is still "
-        "falling at the right-hand edge belongs to a method that is still learning.",
+        "falling at the right-hand end belongs to a method that is still learning.",
         note=f"{summary}\n{_verdict(study, int(mistakes[-1]))}",
         alt="Four panels for your sequence: running code lengths, the final code length of each "
         "method, PPM's running error rate, and the order that PPM favours.",
