@@ -51,9 +51,14 @@ def mix_all_orders(
     while alphabet_size > 1 and ladder.has_repeats():
         order, size = ladder.order, mixture.size
         work.spend(size, _PASSES_LEFT_GUESS, order)
-        stage = ladder.count()
+        try_run = (
+            size >= _RUN_LEAST_SIZE
+            and order >= next_try
+            and 8 * _RUN_SPARSITY * ladder.split_share <= 1
+        )
+        stage = ladder.count(keep_groups=try_run or bool(observers))
         run = None
-        if size >= _RUN_LEAST_SIZE and order >= next_try and ladder.barely_splits(_RUN_SPARSITY):
+        if try_run:
             run = _run_from(stage, symbols, work)
             # A single order follows each run, to see whether the work can stop.
             next_try = order + (_RUN_LENGTH + 1 if run else max(4, order // 4))
@@ -149,11 +154,18 @@ class _Mixture:
         carried = math.log(weight / self._weight)
         for rows in self._blocks():
             theirs = chances(rows)
+            # No chance exceeds 1, so a side that leads by more than all its own losses is safe.
+            if carried < _NEGLIGIBLE and carried - self._log(rows) < _NEGLIGIBLE:
+                carried += _log_product(theirs) - self._log(rows)
+                continue
+            if carried > -_NEGLIGIBLE and carried + (log := _log_product(theirs)) > -_NEGLIGIBLE:
+                carried += log - self._log(rows)
+                yield rows, theirs, None
+                continue
             # Working with ratios keeps the sums small, and so accurate, in a close contest.
             ratios = theirs / self.chances[rows]
             if carried < _NEGLIGIBLE and (
-                carried - self._log(rows) < _NEGLIGIBLE
-                or carried + _log_product(ratios.clip(1, np.inf)) < _NEGLIGIBLE
+                carried + _log_product(ratios.clip(1, np.inf)) < _NEGLIGIBLE
             ):
                 # All the rival's gains in this block would not bring it back.
                 carried += _log_product(ratios)

@@ -44,6 +44,14 @@ def gaps(starts: Indices | Counts, stop: int) -> Indices:
     return lengths
 
 
+def _changes(values: Keys) -> Bools:
+    """Whether each value differs from the one before. The first does."""
+    changes = np.empty(len(values), dtype=np.bool_)
+    changes[:1] = True
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return changes
+
+
 def _stable_order(keys: Keys) -> Indices:
     # A scan for each key beats a radix sort if there are only a few.
     if len(keys) > _MANY and (largest := int(keys.max())) < 4:
@@ -65,7 +73,13 @@ class Groups:
     @classmethod
     def single(cls, start: int, stop: int) -> "Groups":
         """The positions from ``start`` up to ``stop``, all in one group."""
-        positions = np.arange(start, stop, dtype=np.intp)
+        return cls.of(np.arange(start, stop, dtype=np.intp))
+
+    @classmethod
+    def of(cls, positions: Indices) -> "Groups":
+        """One group of these members. If it is large, its labels take no room."""
+        if len(positions) > _PIECE:
+            return cls(positions, np.broadcast_to(np.int32(0), len(positions)))
         return cls(positions, np.zeros(len(positions), dtype=np.int32))
 
     @classmethod
@@ -85,9 +99,10 @@ class Groups:
 
     def first(self) -> Bools:
         """Whether each member opens its group."""
-        first = np.empty(len(self), dtype=np.bool_)
-        first[:1] = True
-        np.not_equal(self.labels[1:], self.labels[:-1], out=first[1:])
+        if len(self) <= _PIECE or not self.is_one_group():
+            return _changes(self.labels)
+        first = np.zeros(len(self), dtype=np.bool_)
+        first[0] = True
         return first
 
     def ranks(self) -> Counts:
@@ -103,7 +118,7 @@ class Groups:
 
     def pieces(self) -> list["Groups"]:
         """The same groups, in pieces that are not empty and fit the cache if whole groups can."""
-        if len(self) < 2 * _PIECE:
+        if len(self) < 2 * _PIECE or self.is_one_group():
             return [self] if len(self) else []
         starts = self.labels.searchsorted(self.labels[::_PIECE], side="left")
         stops = self.labels.searchsorted(self.labels[::_PIECE], side="right")
@@ -119,9 +134,9 @@ class Groups:
     def split_places(self, keys: Keys) -> "Groups":
         """As ``split``, but each member is known by its place in this list, not its position."""
         order = _stable_order(keys)
-        keys = keys.take(order)
-        first = Groups(order, self.labels.take(order)).first()
-        first[1:] |= keys[1:] != keys[:-1]
+        first = _changes(keys.take(order))
+        if not self.is_one_group():
+            first |= _changes(self.labels.take(order))
         return Groups(order, run_starts(first))
 
     def where(self, keep: Bools) -> "Groups":
@@ -145,40 +160,47 @@ class Groups:
         return self.where(keep)
 
 
-def split_and_count(groups: Groups, held: Keys, matches: Counts) -> Groups:
+def split_and_count(groups: Groups, held: Keys, matches: Counts) -> list[Groups]:
     """Split ``groups`` by the symbol that each member holds; put the new ranks in ``matches``."""
     if len(held) > _MANY and (held == held[0]).all():
         matches[groups.positions] = groups.ranks()
-        return groups
+        return groups.pieces()
     if len(groups) > _PIECE and groups.is_one_group() and held.itemsize == 1:
         return _split_large_group(groups.positions, held, matches)
     pairs = groups.split(held)
     # A fresh split labels each group with the index at which it starts.
     matches[pairs.positions] = np.arange(len(pairs), dtype=np.int32) - pairs.labels
-    return pairs
+    return pairs.pieces()
 
 
-def _split_large_group(positions: Indices, held: Keys, matches: Counts) -> Groups:
+def _split_large_group(positions: Indices, held: Keys, matches: Counts) -> list[Groups]:
     """A counting sort, one stretch of time after another, so that the work stays in the cache."""
     values = np.arange(int(np.iinfo(held.dtype).max) + 1, dtype=held.dtype)
     sizes = np.zeros(len(values), dtype=np.int32)
     parts: defaultdict[int, list[Counts]] = defaultdict(list)
-    dealt = np.empty(len(positions), dtype=np.int32)
     for start in range(0, len(positions), _PIECE):
         stretch, keys = positions[start : start + _PIECE], held[start : start + _PIECE]
         order = _stable_order(keys)
-        stretch, starts = stretch.take(order), keys.take(order).searchsorted(values)
+        stretch, starts = stretch.take(order), keys.searchsorted(values, sorter=order)
         counts = gaps(starts, len(stretch))
-        bases = (sizes - starts).astype(np.int32).repeat(counts)
-        matches[stretch] = np.arange(len(stretch), dtype=np.int32) + bases
+        ranks = (sizes - starts).astype(np.int32).repeat(counts)
+        ranks += np.arange(len(stretch), dtype=np.int32)
+        matches[stretch] = ranks
         sizes += counts
-        dealt[start : start + _PIECE] = stretch
-        met = counts.nonzero()[0]
-        cuts = [*(start + starts[met]).tolist(), start + len(stretch)]
+        dealt, met = stretch.astype(np.int32), counts.nonzero()[0]
+        cuts = [*starts[met].tolist(), len(stretch)]
         for symbol, (a, b) in zip(met.tolist(), pairwise(cuts), strict=True):
             parts[symbol].append(dealt[a:b])
-    joined = np.concatenate([part for key in sorted(parts) for part in parts[key]], dtype=np.intp)
-    return Groups(joined, values.astype(np.int32).repeat(sizes))
+
+    def gathered(symbols: Indices) -> Indices:
+        return np.concatenate([part for s in symbols.tolist() for part in parts[s]], dtype=np.intp)
+
+    # Each large group gets an array of its own, which can be freed as soon as it has been split.
+    large, small = (sizes > _PIECE).nonzero()[0], ((sizes > 0) & (sizes <= _PIECE)).nonzero()[0]
+    pieces = [Groups.of(gathered(symbol)) for symbol in large[:, None]]
+    if len(small):
+        pieces += Groups(gathered(small), small.astype(np.int32).repeat(sizes[small])).pieces()
+    return pieces
 
 
 def count_matches(groups: Groups, symbols: Keys) -> Counts:

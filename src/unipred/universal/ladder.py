@@ -21,6 +21,8 @@ class Ladder:
         self.order = 0
         self._pieces = [Groups.single(0, self._size)]
         self._pairs: list[Groups] = []
+        # Roughly, the share of the positions whose groups the last count split.
+        self.split_share = 1.0
         self._seen = np.arange(self._size + 1, dtype=np.int32)
         # Stored one place late, so that the matches of this order are the next order's seen.
         self._matches = np.zeros(self._size + 1, dtype=np.int32)
@@ -29,39 +31,38 @@ class Ladder:
         """Whether any context of this order occurs twice."""
         return any(not piece.first().all() for piece in self._pieces)
 
-    def count(self) -> Stage:
-        """The counts of this order. They are valid until the next step or jump."""
+    def count(self, keep_groups: bool) -> Stage:
+        """The counts of this order. They are valid until the next step or jump.
+
+        Without ``keep_groups`` the stage lists no groups, and their memory is used again at once.
+        """
+        kept = self._pieces.copy() if keep_groups else []
+        members = sum(map(len, self._pieces))
         # All the symbols are read first, so that they need not share the cache with the counts.
         held = [self._symbols.take(piece.positions) for piece in self._pieces]
         matches = self._matches[1 : self._size + 1]
         matches.fill(0)
-        self._pairs = [
-            split_and_count(piece, keys, matches)
-            for piece, keys in zip(self._pieces, held, strict=True)
-        ]
+        self._pairs = []
+        while self._pieces:
+            self._pairs += split_and_count(self._pieces.pop(), held.pop(), matches)
         weight, seen = order_weight(self.order), self._seen[: self._size]
-        return Stage(self.order, weight, self._alphabet_size, self._pieces, seen, matches)
-
-    def barely_splits(self, sparsity: int) -> bool:
-        """Whether the last count split far fewer than 1 in ``sparsity`` positions."""
-        members = sum(map(len, self._pieces))
+        stage = Stage(self.order, weight, self._alphabet_size, kept, seen, matches)
         # Each group has one member whose count is 0.
-        before = members - int(np.count_nonzero(self._seen[: self._size]))
-        after = members - int(np.count_nonzero(self._matches[1 : self._size + 1]))
-        return 8 * sparsity * (after - before) * members <= before * self._size
+        before = members - int(np.count_nonzero(seen))
+        after = members - (self._size - stage.words)
+        self.split_share = (after - before) * members / (before * self._size)
+        return stage
 
     def step(self, size: int) -> None:
         """After a count, go up one order, and keep only the first ``size`` positions."""
         self.order += 1
         self._size = size
         self._seen, self._matches = self._matches, self._seen
-        self._pieces = []
         while self._pairs:
-            for piece in self._pairs.pop().pieces():
-                groups = piece.repeated(size - 1)
-                np.add(groups.positions, 1, out=groups.positions)
-                if len(groups):
-                    self._pieces.append(groups)
+            groups = self._pairs.pop().repeated(size - 1)
+            np.add(groups.positions, 1, out=groups.positions)
+            if len(groups):
+                self._pieces.append(groups)
 
     def jump(self, order: int, groups: Groups) -> None:
         """Go up to an order whose groups are known."""

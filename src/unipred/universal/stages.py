@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,15 +29,23 @@ class Stage:
     seen: Counts
     matches: Counts
 
+    @cached_property
+    def words(self) -> int:
+        """How many different pairs of a context and its symbol occur."""
+        return len(self.matches) - int(np.count_nonzero(self.matches))
+
     def chances(self, rows: slice) -> Floats:
         """The probability given to the symbol in each of ``rows``."""
-        chances = self.matches[rows] + 1.0
-        return np.divide(chances, self.seen[rows] + float(self.alphabet_size), out=chances)
+        return self._estimates(self.matches[rows], self.seen[rows])
 
     def ceilings(self, rows: slice) -> Floats:
         """Bounds on the ``chances`` of every higher order."""
-        matches = self.matches[rows] + 1.0
-        return np.divide(matches, matches + (self.alphabet_size - 1), out=matches)
+        return self._estimates(self.matches[rows], self.matches[rows])
+
+    def _estimates(self, matches: Counts, seen: Counts) -> Floats:
+        # Adding before the conversion is twice as fast.
+        chances = (matches + 1).astype(np.float64)
+        return np.divide(chances, (seen + self.alphabet_size).astype(np.float64), out=chances)
 
     def least_log_ceiling(self) -> float:
         """A quick lower bound on the logarithm of the product of all the ``ceilings``.
@@ -44,9 +53,8 @@ class Stage:
         A word met s times contributes -ln C(s + D - 1, s). That is convex in s, so the total is
         least when all the words are met equally often.
         """
-        words = len(self.matches) - int(np.count_nonzero(self.matches))
-        each, size = len(self.matches) / words, self.alphabet_size
-        return words * (math.lgamma(each + 1) + math.lgamma(size) - math.lgamma(each + size))
+        each, size = len(self.matches) / self.words, self.alphabet_size
+        return self.words * (math.lgamma(each + 1) + math.lgamma(size) - math.lgamma(each + size))
 
     def add_laws(self, tally: Tally, share: Floats) -> None:
         """Add this stage's laws to the first rows of ``tally``, with the weights ``share``."""
