@@ -1,0 +1,165 @@
+"""The forward recursion of a hidden Markov source, on many blocks of symbols side by side.
+
+A belief is the law of the hidden state that is about to emit. Beliefs come and go as logarithms,
+so no state is ever lost. In between they are plain floats, for as many steps as those allow.
+States lie along the first axis, and blocks along the last.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unipred.arrays import Floats
+from unipred.sources.drawing import Indices
+from unipred.sources.logarithms import log_divide, log_of, log_sum
+
+# One row for each step, one column for each block.
+Steps = NDArray[np.integer[Any]]
+# Floats span over twice this many bits: half for the beliefs' spread, half for what they lose.
+_BITS = 1000
+# So many weights fit the processor's cache. Rows a power of 2 apart would compete for it.
+_CELLS = 30_000
+
+
+@dataclass(frozen=True)
+class Record:
+    """Room for the results of a sweep.
+
+    ``bits[block, step]`` is for the symbol's surprisal, and ``laws[block, step]`` for
+    ``belief @ readout`` before it.
+    """
+
+    bits: Floats
+    laws: Floats
+    readout: Floats
+
+    def part(self, blocks: slice | Indices, steps: slice) -> "Record":
+        """The room for some steps of some blocks: the same room if ``blocks`` is a slice."""
+        return Record(self.bits[blocks, steps], self.laws[blocks, steps], self.readout)
+
+
+class Sweeper:
+    """Sweeps for one source. Plain floats last for ``stride`` steps, which may be 0.
+
+    The extra symbol ``blank``, which every state allows, serves as padding.
+    """
+
+    def __init__(self, transition: Floats, emission: Floats) -> None:
+        self.states, self.blank = emission.shape
+        self.stride = _stride(transition, emission)
+        self._transition = transition
+        self._emission = np.hstack([emission, np.ones((self.states, 1))])
+        # The last row adds up the weights.
+        self._forward = np.vstack([transition.T, np.ones(self.states)])
+
+    def from_every_state(self, steps: Steps) -> tuple[Floats, Floats]:
+        """Logarithms of the final belief [state, start, block] and of the chance [start, block]."""
+        ends = log_of(np.eye(self.states))[:, :, None].repeat(steps.shape[1], axis=2)
+        chances = np.zeros(ends.shape[1:])
+        for blocks in _slices(steps.shape[1], _CELLS // self.states + 1):
+            for rows in _slices(len(steps), self.stride):
+                beliefs, symbols = ends[..., blocks], steps[rows, None, blocks]
+                sweep = self._in_floats if self._fit_floats(beliefs) else self._in_logs
+                ends[..., blocks], chance = sweep(beliefs, symbols, None)
+                chances[:, blocks] += chance
+        return ends, chances
+
+    def fill(self, record: Record, starts: Floats, steps: Steps) -> None:
+        """Run each block from its belief in ``starts``."""
+        for blocks in _slices(steps.shape[1], _CELLS // self.states + 1):
+            beliefs = starts[:, blocks]
+            for rows in _slices(len(steps), self.stride):
+                is_last = rows.stop >= len(steps)
+                beliefs = self._fill(
+                    record.part(blocks, rows), beliefs, steps[rows, blocks], is_last
+                )
+
+    def _fill(self, record: Record, beliefs: Floats, steps: Steps, is_last: bool) -> Floats:
+        # In the last stride a faint state may underflow, since no sweep starts from there.
+        if not (self.stride and (is_last or self._fit_floats(beliefs))):
+            return self._in_logs(beliefs, steps, record)[0]
+        ends, chances = self._in_floats(beliefs, steps, record)
+        # In these blocks the likely states have died out, so the faint ones matter after all.
+        upset = np.flatnonzero(chances < -_BITS)
+        if upset.size:
+            again = record.part(upset, slice(None))
+            ends[:, upset] = self._in_logs(beliefs[:, upset], steps[:, upset], again)[0]
+            record.bits[upset], record.laws[upset] = again.bits, again.laws
+        return ends
+
+    def _fit_floats(self, beliefs: Floats) -> bool:
+        """Whether no possible state can underflow within a stride."""
+        return self.stride > 0 and not ((beliefs < -_BITS) & (beliefs > -np.inf)).any()
+
+    def _in_floats(
+        self, beliefs: Floats, steps: Steps, record: Record | None
+    ) -> tuple[Floats, Floats]:
+        """The logarithms of the final beliefs, and of the chance of each block."""
+        # The weights start at 2**_BITS in all, and are never normalised.
+        weights = np.square(np.exp2(beliefs / 2) * 2.0 ** (_BITS // 2))
+        flat = (self.states, -1)
+        if record is None:
+            for symbols in steps:
+                weights *= self._emission.take(symbols, axis=1)
+                weights = (self._forward[:-1] @ weights.reshape(flat)).reshape(beliefs.shape)
+            return _as_logs(weights)
+        odds = np.empty(steps.shape)
+        totals = weights.sum(axis=0)
+        # The caller runs a block again if its total vanishes.
+        with np.errstate(all="ignore"):
+            for step, symbols in enumerate(steps):
+                if record.laws.size:
+                    record.laws[:, step] = (weights / totals).T @ record.readout
+                weights *= self._emission.take(symbols, axis=1)
+                moved = self._forward @ weights
+                np.divide(totals, moved[-1], out=odds[step])
+                weights, totals = moved[:-1], moved[-1]
+            record.bits[:] = np.log2(odds, out=odds).T
+        return _as_logs(weights)
+
+    def _in_logs(
+        self, beliefs: Floats, steps: Steps, record: Record | None
+    ) -> tuple[Floats, Floats]:
+        """The same on logarithms: slower, and safe whatever happens."""
+        transition, emission = log_of(self._transition)[:, :, None], log_of(self._emission)
+        total = np.zeros(beliefs.shape[1:])
+        for step, symbols in enumerate(steps):
+            joint = beliefs + emission.take(symbols, axis=1)
+            chances = log_sum(joint)
+            if record is not None:
+                record.laws[:, step] = np.exp2(beliefs).T @ record.readout
+                record.bits[:, step] = 0.0 - chances
+            present = log_divide(joint, chances).reshape(self.states, 1, -1)
+            beliefs = log_sum(present + transition).reshape(joint.shape)
+            total += chances
+        return beliefs, total
+
+
+def _stride(transition: Floats, emission: Floats) -> int:
+    """A number of steps in which no positive weight can lose more than ``_BITS`` bits."""
+
+    def most_bits(laws: Floats) -> float:
+        return max(-math.log2(laws[laws > 0].min()), 0.5)
+
+    worst = most_bits(transition) + most_bits(emission)
+    steps = _BITS / worst
+    if transition.all() and 2 * worst < _BITS:
+        # Every state is topped up at each step, so none falls far behind the total.
+        steps = max(steps, (_BITS - 2 * worst) / most_bits(transition @ emission))
+    return int(steps)
+
+
+def _slices(size: int, length: int) -> list[slice]:
+    length = length or max(size, 1)
+    return [slice(start, start + length) for start in range(0, size, length)]
+
+
+def _as_logs(weights: Floats) -> tuple[Floats, Floats]:
+    """The logarithms of the weights' shares, and of their total over 2**_BITS."""
+    # With the exponents kept apart, no share underflows and none loses digits to the scale.
+    (parts, powers), (total, power) = np.frexp(weights), np.frexp(weights.sum(axis=0))
+    logs = log_of(total)
+    return log_divide(log_of(parts), logs) + (powers - power), logs + (power - _BITS)
