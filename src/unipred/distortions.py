@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from unipred.arrays import Floats
 from unipred.checks import as_laws, as_positive, as_symbols
 from unipred.measure import Measure, bits_of
+from unipred.passes import by_columns
 
 
 def tempered(laws: ArrayLike, power: float) -> Floats:
@@ -16,10 +17,14 @@ def tempered(laws: ArrayLike, power: float) -> Floats:
     >>> tempered([0.75, 0.25], 2).round(6).tolist()
     [0.9, 0.1]
     """
-    table = as_laws(laws, "laws")
-    # Dividing by the largest entry first keeps a high power from rounding a whole law to zero.
-    weights = (table / table.max(axis=-1, keepdims=True)) ** as_positive(power, "power")
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+    table, exponent = as_laws(laws, "laws"), as_positive(power, "power")
+
+    def temper(columns: Floats) -> Floats:
+        # Dividing by the largest entry first keeps a high power from rounding a whole law to zero.
+        weights = (columns / columns.max(axis=0)) ** exponent
+        return weights / weights.sum(axis=0)
+
+    return by_columns(temper, table)
 
 
 def reluctant_bits(measure: Measure, x: ArrayLike) -> Floats:

@@ -4,6 +4,7 @@ A law lies along the last axis. One law gives a float; a table, such as ``condit
 gives an array with one value a law. Two arguments broadcast against each other.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats
 from unipred.checks import as_laws
+from unipred.passes import by_rows
 
 
 def entropy(p: ArrayLike) -> Any:
@@ -21,8 +23,7 @@ def entropy(p: ArrayLike) -> Any:
     >>> entropy([[0.5, 0.5], [1, 0]]).tolist()
     [1.0, 0.0]
     """
-    laws = as_laws(p, "p")
-    return _total(-laws * _log_or_zero(laws))
+    return _total(lambda laws: -laws * _log_or_zero(laws), as_laws(p, "p"))
 
 
 def divergence(p: ArrayLike, q: ArrayLike) -> Any:
@@ -35,10 +36,13 @@ def divergence(p: ArrayLike, q: ArrayLike) -> Any:
     >>> divergence([0.25, 0.75], [1, 0])
     inf
     """
-    first, second = _as_pair(p, q)
+    return _total(_divergence_terms, *_as_pair(p, q))
+
+
+def _divergence_terms(first: Floats, second: Floats) -> Floats:
     terms = first * (_log_or_zero(first) - _log_or_zero(second))
     terms[(first > 0) & (second == 0)] = np.inf
-    return _total(terms)
+    return terms
 
 
 def l1_distance(p: ArrayLike, q: ArrayLike) -> Any:
@@ -47,8 +51,7 @@ def l1_distance(p: ArrayLike, q: ArrayLike) -> Any:
     >>> l1_distance([1, 0], [0.25, 0.75])
     1.5
     """
-    first, second = _as_pair(p, q)
-    return _total(abs(first - second))
+    return _total(lambda first, second: abs(first - second), *_as_pair(p, q))
 
 
 def _as_pair(p: ArrayLike, q: ArrayLike) -> tuple[Floats, Floats]:
@@ -71,7 +74,10 @@ def _log_or_zero(laws: Floats) -> Floats:
     return np.log2(laws + (laws == 0))
 
 
-def _total(terms: Floats) -> float | Floats:
-    # Every total here is non-negative but for rounding; adding 0 turns minus zero into zero.
-    totals = np.maximum(np.einsum("...s->...", terms), 0.0) + 0.0
+def _total(terms: Callable[..., Floats], *tables: Floats) -> float | Floats:
+    def total(*laws: Floats) -> Floats:
+        # Every total is non-negative but for rounding; adding 0 turns minus zero into zero.
+        return np.maximum(np.einsum("...s->...", terms(*laws)), 0.0) + 0.0
+
+    totals = by_rows(total, *tables)
     return totals if totals.ndim else float(totals)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_symbols
+from unipred.passes import by_columns
 
 # The other names here serve the subclasses.
 __all__ = ["Measure"]
@@ -20,11 +21,15 @@ def most_probable(laws: Floats) -> Ints:
     >>> most_probable(np.array([[0.2, 0.8], [0.3, 0.1 + 0.2]])).tolist()
     [1, 0]
     """
-    if laws.shape[-1] == 2:
-        # numpy reduces a short last axis slowly, and two symbols is the common case.
-        return (laws[..., 0] < laws[..., 1] * (1 - TIE_TOLERANCE)).astype(np.int64)
-    near_best = laws >= laws.max(axis=-1, keepdims=True) * (1 - TIE_TOLERANCE)
-    return near_best.argmax(axis=-1).astype(np.int64)
+    return by_columns(_first_best, laws)
+
+
+def _first_best(columns: Floats) -> Ints:
+    size = len(columns)
+    near_best = columns >= columns.max(axis=0) * (1 - TIE_TOLERANCE)
+    # Along the first axis, a maximum of countdowns is much faster than argmax.
+    countdown = np.arange(size, 0, -1, dtype=np.min_scalar_type(size))
+    return size - (near_best.T * countdown).T.max(axis=0).astype(np.int64)
 
 
 def bits_of(chances: Floats) -> Floats:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats
 from unipred.checks import as_count, as_laws, as_symbols
+from unipred.passes import by_columns
 from unipred.sources import Source
 
 
@@ -45,8 +46,7 @@ def excess_errors(laws: ArrayLike, guesses: ArrayLike) -> Floats:
     symbols = as_symbols(guesses, table.shape[1])
     if len(symbols) != len(table):
         raise ValueError(f"there are {len(table)} laws but {len(symbols)} guesses")
-    # numpy reduces a short last axis slowly.
-    best: Floats = np.ascontiguousarray(table.T).max(axis=0)
+    best = by_columns(lambda columns: columns.max(axis=0), table)
     return best - table[np.arange(len(table)), symbols]
 
 

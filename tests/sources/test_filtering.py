@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unipred.sources import HiddenMarkov, filtering, sweeps
+from unipred import passes
+from unipred.sources import HiddenMarkov, filtering
 
 
 def by_recursion(source, x):
@@ -89,7 +90,7 @@ def test_every_route_agrees_with_the_recursion(
     x = source.sample(n, seed=seed) if own_path else rng.integers(size, size=n)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(filtering, "_MANY_STATES", many_states)
-        patch.setattr(sweeps, "_CELLS", cells)
+        patch.setattr(passes, "_CELLS", cells)
         check(source, x)
 
 

@@ -124,3 +124,24 @@ def test_the_coder_refuses_what_it_cannot_do():
         decompress([0], 10**12, PPM(2))
     with pytest.raises(ValueError, match="too few"):
         decompress([1], 5, IID([0.5, 0.5]))
+
+
+@quick
+@given(ternary, st.sampled_from([PPM(3), PPM(3, 0), CTW(3, 1), IID([0.1, 0.2, 0.7])]))
+def test_intervals_are_those_of_plain_fractions_in_lowest_terms(x, measure):
+    low, width = Fraction(0), Fraction(1)
+    for i, ends in enumerate(coding_intervals(x, measure)):
+        # Fractions are compared term by term, so an unreduced one would differ.
+        assert ends == (low, low + width)
+        if i < len(x):
+            law = list(map(Fraction, measure.conditionals(x[:i])[-1].tolist()))
+            low += width * sum(law[: x[i]]) / sum(law)
+            width *= law[x[i]] / sum(law)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 40, 300])
+def test_lz78_has_room_for_the_most_phrases(size):
+    longest = {1: 30, 2: 8, 3: 5, 40: 2, 300: 2}[size]
+    words = [w for k in range(1, longest + 1) for w in itertools.product(range(size), repeat=k)]
+    for count in (size, len(words) - 1, len(words)):
+        assert lz78_phrases(list(itertools.chain(*words[:count]))) == words[:count]

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import compress, count
 
 SEPARATORS = ";\t,|"
 
@@ -99,7 +100,7 @@ def split_rows(text: str, separator: str) -> tuple[list[Row], list[int]]:
         except ValueError as error:
             raise ValueError(f"Line {lines.index(line) + 1} {error}") from None
     rows = list(map(cut.__getitem__, lines))
-    return list(filter(None, rows)), [number for number, row in enumerate(rows, 1) if row]
+    return list(filter(None, rows)), list(compress(count(1), rows))
 
 
 def _split_line(line: str, separator: str) -> Row:

@@ -140,7 +140,7 @@ def _column(rows: list[Row], lines: list[int], column: int | str) -> list[str]:
 
 
 def _only_column(rows: list[Row], lines: list[int]) -> list[str]:
-    if all(len(row) == 1 for row in rows):
+    if set(map(len, rows)) <= {1}:
         return [row[0] for row in rows]
     used = next((index for index, text in enumerate(rows[0]) if text), 0) if rows else 0
     for row in dict.fromkeys(rows):

@@ -2,7 +2,6 @@
 
 import math
 from numbers import Real
-from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,8 @@ from unipred.arrays import Floats, Ints
 from unipred.checks import as_law, as_symbols
 from unipred.games.curve import LossCurve
 from unipred.games.game import Game, as_predictions
+from unipred.logarithms import log_of, log_sum
+from unipred.passes import accumulate, by_columns, slices
 
 # Predictions handled at once: few enough to stay in the processor's cache.
 BLOCK = 40_000
@@ -61,9 +62,9 @@ def aggregate(
 
     pool = _Pool(game._curve, prior, rate)
     predictions = np.empty(len(x))
-    for rounds in _blocks(len(x), max(BLOCK // len(prior), 8)):
+    for rounds in slices(len(x), max(BLOCK // len(prior), 8)):
         predictions[rounds] = pool.gaps(advice[rounds], x[rounds])
-    for rounds in _blocks(len(x), BLOCK):
+    for rounds in slices(len(x), BLOCK):
         predictions[rounds] = game._substitution(predictions[rounds])
     return predictions
 
@@ -88,13 +89,8 @@ def mixed_loss(losses: ArrayLike, weights: ArrayLike, eta: float) -> Floats:
         )
     if np.isnan(totals).any():
         raise ValueError("a loss is NaN")
-    with np.errstate(divide="ignore"):
-        exponents = np.log(prior) - eta * totals
-    return cast(Floats, -np.logaddexp.reduce(exponents, axis=-1) / eta)
-
-
-def _blocks(n: int, size: int) -> list[slice]:
-    return [slice(start, start + size) for start in range(0, n, size)]
+    rate = eta / math.log(2)
+    return by_columns(lambda logs, lost: -log_sum(logs - rate * lost) / rate, log_of(prior), totals)
 
 
 def _learning_rate(game: Game, eta: float | None) -> float:
@@ -149,7 +145,7 @@ class _Pool:
             ruins = is_ruin.cumsum(axis=1, dtype=np.int64) + self.ruins[:, None]
             ruins -= ruins.min(axis=0)
             self.ruins, is_out = ruins[:, -1], ruins[:, :-1] > 0
-        history.cumsum(axis=1, out=history)
+        accumulate(history)
         self.log_weights = history[:, -1] - history[self.ruins == 0, -1].max()
         before = history[:, :-1]
         if is_out is not None:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unipred.arrays import Floats
 from unipred.games.curve import LossCurve
@@ -31,12 +32,19 @@ class Substitution:
             return self._bisect(gaps)
         with np.errstate(all="ignore"):
             predictions = self._look_up(gaps)
-            reached = self._curve.gap(predictions)
-            is_met = (np.abs(reached - gaps) <= 2e-12 * self._curve.scale) | (reached == gaps)
-        missed = np.flatnonzero(~is_met)
+            missed = self._misses(predictions, gaps)
+            # The table errs alike at nearby gaps, and its error at the gap reached is known.
+            near = predictions[missed]
+            predictions[missed] = (2 * near - self._look_up(self._curve.gap(near))).clip(0, 1)
+            missed = missed[self._misses(predictions[missed], gaps[missed])]
         if missed.size:
             predictions[missed] = self._bisect(gaps[missed])
         return predictions
+
+    def _misses(self, predictions: Floats, gaps: Floats) -> NDArray[np.intp]:
+        reached = self._curve.gap(predictions)
+        is_met = (np.abs(reached - gaps) <= 2e-12 * self._curve.scale) | (reached == gaps)
+        return np.flatnonzero(~is_met)
 
     def _bisect(self, gaps: Floats) -> Floats:
         # Of two neighbouring floats take the more cautious: the other may risk an infinite loss.

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from unipred.arrays import Floats, Ints
+from unipred.logarithms import log_divide, log_of, log_sum
 from unipred.measure import possible_length
-from unipred.sources.logarithms import log_divide, log_of, log_sum
 from unipred.sources.sweeps import Record, Steps, Sweeper
 
 # Beliefs whose logarithms all agree this closely differ only by rounding.

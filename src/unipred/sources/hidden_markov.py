@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_stochastic_matrix, as_symbols
+from unipred.measure import most_probable, possible_length
+from unipred.passes import cache_slices
 from unipred.sources.brackets import cost_bounds
 from unipred.sources.drawing import InverseCdf
 from unipred.sources.filtering import forward_filter
@@ -72,6 +74,16 @@ class HiddenMarkov(Source):
 
     def _conditionals(self, x: Ints) -> Floats:
         return self._forward(x, self.emission)[1]
+
+    def _predict(self, x: Ints) -> Ints:
+        if self.alphabet_size <= len(self.transition):
+            return super()._predict(x)
+        # The beliefs take less room than the laws.
+        bits, beliefs = self._forward(x, np.eye(len(self.transition)))
+        guesses = np.zeros(len(beliefs), dtype=np.int64)
+        for rows in cache_slices(possible_length(bits) + 1, self.alphabet_size):
+            guesses[rows] = most_probable(beliefs[rows] @ self.emission)
+        return guesses
 
     def _draws(self, n: int) -> int:
         # A state and then its symbol, in turn, so that a short path begins a long one.

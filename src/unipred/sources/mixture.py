@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_law, as_symbols, read_only
+from unipred.logarithms import log_divide, log_of, log_sum
 from unipred.measure import Measure, possible_length
+from unipred.passes import accumulate, cache_slices
 from unipred.sources.drawing import InverseCdf
-from unipred.sources.logarithms import log_divide, log_of, log_sum
 from unipred.sources.source import Bounds, Cost, Source, show
 
 
@@ -79,32 +80,42 @@ class Mixture(Measure):
         >>> Mixture([IID([1, 0]), IID([0.5, 0.5])]).posterior([0, 1]).round(3).tolist()
         [[0.5, 0.5], [0.667, 0.333], [0.0, 1.0]]
         """
-        logs, surprisals = self._weigh(as_symbols(x, self.alphabet_size))
-        shares = np.exp2(logs).T
-        shares[possible_length(surprisals) + 1 :] = 1 / len(self.measures)
-        return shares
+        x = as_symbols(x, self.alphabet_size)
+        shares = np.empty((len(self.measures), len(x) + 1))
+        self._weigh(x, shares)
+        return shares.T
 
-    def _weigh(self, x: Ints) -> tuple[Floats, Floats]:
-        """The logarithms of the posterior [part, prefix], and the mixture's surprisals."""
-        bits = np.array([part._surprisal(x) for part in self.measures])
-        logs = np.empty((len(bits), len(x) + 1))
-        logs[:, 0] = log_of(self.weights)
-        # Only differences between the parts matter, and their sums keep more digits.
-        logs[:, 1:] = log_divide(-bits, -bits.min(axis=0))
-        np.cumsum(logs, axis=1, out=logs)
-        logs = log_divide(logs, logs.max(axis=0))
-        logs = log_divide(logs, log_sum(logs))
-        return logs, 0.0 - np.minimum(log_sum(logs[:, :-1] - bits), 0.0)
+    def _weigh(self, x: Ints, shares: Floats | None = None) -> Floats:
+        """The mixture's surprisals. The posterior [part, prefix] is written to ``shares``."""
+        parts = [part._surprisal(x) for part in self.measures]
+        surprisals, latest = np.empty(len(x)), log_of(self.weights)
+        for rows in cache_slices(len(x), len(parts)):
+            bits = np.array([part[rows] for part in parts])
+            # Only differences between the parts matter, and their sums keep more digits.
+            logs = accumulate(np.column_stack([latest, log_divide(-bits, -bits.min(axis=0))]))
+            logs = log_divide(logs, logs.max(axis=0))
+            logs = log_divide(logs, log_sum(logs))
+            before, latest = logs[:, :-1], logs[:, -1]
+            surprisals[rows] = 0.0 - log_sum(before - bits).clip(-np.inf, 0.0)
+            if shares is not None:
+                np.exp2(before, out=shares[:, rows])
+        if shares is not None:
+            shares[:, -1] = np.exp2(latest)
+            shares[:, possible_length(surprisals) + 1 :] = 1 / len(parts)
+        return surprisals
 
     def _surprisal(self, x: Ints) -> Floats:
-        return self._weigh(x)[1]
+        return self._weigh(x)
 
     def _conditionals(self, x: Ints) -> Floats:
-        logs, surprisals = self._weigh(x)
+        shares = np.empty((len(self.measures), len(x) + 1))
+        possible = possible_length(self._weigh(x, shares))
         laws = np.zeros((len(x) + 1, self.alphabet_size))
-        for part, shares in zip(self.measures, np.exp2(logs), strict=True):
-            laws += shares[:, None] * part._conditionals(x)
-        laws[possible_length(surprisals) + 1 :] = 1 / self.alphabet_size
+        for part, share in zip(self.measures, shares, strict=True):
+            theirs = part._conditionals(x)
+            for rows in cache_slices(*laws.shape):
+                laws[rows] += share[rows, None] * theirs[rows]
+        laws[possible + 1 :] = 1 / self.alphabet_size
         return laws
 
 

@@ -13,15 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unipred.arrays import Floats
+from unipred.logarithms import log_divide, log_of, log_sum
+from unipred.passes import cache_slices, slices
 from unipred.sources.drawing import Indices
-from unipred.sources.logarithms import log_divide, log_of, log_sum
 
 # One row for each step, one column for each block.
 Steps = NDArray[np.integer[Any]]
 # Floats span over twice this many bits: half for the beliefs' spread, half for what they lose.
 _BITS = 1000
-# So many weights fit the processor's cache. Rows a power of 2 apart would compete for it.
-_CELLS = 30_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,8 @@ class Sweeper:
         """Logarithms of the final belief [state, start, block] and of the chance [start, block]."""
         ends = log_of(np.eye(self.states))[:, :, None].repeat(steps.shape[1], axis=2)
         chances = np.zeros(ends.shape[1:])
-        for blocks in _slices(steps.shape[1], _CELLS // self.states + 1):
-            for rows in _slices(len(steps), self.stride):
+        for blocks in cache_slices(steps.shape[1], self.states):
+            for rows in slices(len(steps), self.stride or len(steps)):
                 beliefs, symbols = ends[..., blocks], steps[rows, None, blocks]
                 sweep = self._in_floats if self._fit_floats(beliefs) else self._in_logs
                 ends[..., blocks], chance = sweep(beliefs, symbols, None)
@@ -69,9 +68,9 @@ class Sweeper:
 
     def fill(self, record: Record, starts: Floats, steps: Steps) -> None:
         """Run each block from its belief in ``starts``."""
-        for blocks in _slices(steps.shape[1], _CELLS // self.states + 1):
+        for blocks in cache_slices(steps.shape[1], self.states):
             beliefs = starts[:, blocks]
-            for rows in _slices(len(steps), self.stride):
+            for rows in slices(len(steps), self.stride or len(steps)):
                 is_last = rows.stop >= len(steps)
                 beliefs = self._fill(
                     record.part(blocks, rows), beliefs, steps[rows, blocks], is_last
@@ -150,11 +149,6 @@ def _stride(transition: Floats, emission: Floats) -> int:
         # Every state is topped up at each step, so none falls far behind the total.
         steps = max(steps, (_BITS - 2 * worst) / most_bits(transition @ emission))
     return int(steps)
-
-
-def _slices(size: int, length: int) -> list[slice]:
-    length = length or max(size, 1)
-    return [slice(start, start + length) for start in range(0, size, length)]
 
 
 def _as_logs(weights: Floats) -> tuple[Floats, Floats]:

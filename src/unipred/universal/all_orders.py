@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from unipred.arrays import Floats
+from unipred.passes import accumulate, slices
 from unipred.universal.contexts import Groups, Keys
 from unipred.universal.counting_measure import shares
 from unipred.universal.ladder import Ladder
@@ -133,8 +134,8 @@ class _Mixture:
             self.size = max(rows.stop for rows, _, _ in self._contested(stage.ceilings, weight))
             self._block_logs.clear()
 
-    def _blocks(self) -> Iterator[slice]:
-        return (slice(i, min(i + _BLOCK, self.size)) for i in range(0, self.size, _BLOCK))
+    def _blocks(self) -> list[slice]:
+        return slices(self.size, _BLOCK)
 
     def _log(self, block: slice) -> float:
         if block.start not in self._block_logs:
@@ -178,8 +179,7 @@ class _Mixture:
             log_odds = np.empty(len(ratios) + 1)
             log_odds[0] = carried
             np.log(ratios, out=log_odds[1:])
-            log_odds = log_odds.cumsum()
-            carried = log_odds[-1]
+            carried = accumulate(log_odds)[-1]
             matters = log_odds > _NEGLIGIBLE
             if matters.any():
                 # A row counts if the rival matters either before its symbol or after it.

@@ -5,10 +5,12 @@ they see the very same floats, and the time is quadratic in n. Another machine m
 floats differently, so the bits are no storage format.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, islice
+from numbers import Rational
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +24,23 @@ MAX_CODED_LENGTH = 5_000
 
 
 class _Interval(NamedTuple):
-    """From low/scale up to (low + width)/scale. Unlike fractions, these are never reduced."""
+    """From low/scale up to (low + width)/scale. Unlike fractions, these need not be reduced."""
 
     low: int = 0
     width: int = 1
     scale: int = 1
+    # The latest factor of the scale.
+    total: int = 1
 
     def part(self, cuts: list[int], symbol: int) -> "_Interval":
         start, stop, total = cuts[symbol], cuts[symbol + 1], cuts[-1]
         low = self.low * total + self.width * start
-        return _Interval(low, self.width * (stop - start), self.scale * total)
+        return _Interval(low, self.width * (stop - start), self.scale * total, total)
+
+    def reduced(self) -> "_Interval":
+        """The same interval, without any divisor that its numbers share with ``total``."""
+        common = math.gcd(self.total, self.low, self.width, self.scale)
+        return _Interval(self.low // common, self.width // common, self.scale // common, self.total)
 
     def holds(self, word: int, length: int) -> bool:
         """Whether every number whose first ``length`` binary digits spell ``word`` is inside."""
@@ -49,10 +58,38 @@ def coding_intervals(x: ArrayLike, measure: Measure) -> list[tuple[Fraction, Fra
     >>> [f"{low} to {high}" for low, high in coding_intervals([1, 0], PPM(2, order=1))]
     ['0 to 1', '1/2 to 1', '1/2 to 3/4']
     """
-    return [
-        (Fraction(low, scale), Fraction(low + width, scale))
-        for low, width, scale in _intervals(x, measure)
-    ]
+    x = as_symbols(x, measure.alphabet_size)
+    ends, totals = [(Fraction(0), Fraction(1))], 1
+    nested = islice(_intervals(x, measure, reduce=True), 1, None)
+    for (low, width, scale, total), symbol in zip(nested, x, strict=True):
+        totals = math.lcm(totals, total)
+        # An end that has stayed put would be slow to reduce again.
+        left, right = ends[-1]
+        if symbol > 0:
+            left = _fraction(low, scale, totals)
+        if symbol < measure.alphabet_size - 1:
+            right = _fraction(low + width, scale, totals)
+        ends.append((left, right))
+    return ends
+
+
+@Rational.register
+class _LowestTerms(NamedTuple):
+    """``Fraction`` copies a rational as it is, without seeking a common divisor."""
+
+    numerator: int
+    denominator: int
+
+
+def _fraction(top: int, bottom: int, primes: int) -> Fraction:
+    """``Fraction(top, bottom)``, given a small multiple of all the ``primes`` of ``bottom``."""
+    if top == 0:
+        return Fraction(0)
+    common = primes
+    while (common := math.gcd(common, top, bottom)) > 1:
+        top, bottom = top // common, bottom // common
+        common *= common
+    return Fraction(_LowestTerms(top, bottom))  # type: ignore[call-overload]
 
 
 def compress(x: ArrayLike, measure: Measure) -> Ints:
@@ -102,7 +139,7 @@ def decompress(bits: ArrayLike, n: int, measure: Measure) -> Ints:
     return x
 
 
-def _intervals(x: ArrayLike, measure: Measure) -> Iterator[_Interval]:
+def _intervals(x: ArrayLike, measure: Measure, reduce: bool = False) -> Iterator[_Interval]:
     x = as_symbols(x, measure.alphabet_size)
     interval = _Interval()
     yield interval
@@ -110,6 +147,7 @@ def _intervals(x: ArrayLike, measure: Measure) -> Iterator[_Interval]:
         interval = interval.part(_cuts(measure, x[:i]), int(x[i]))
         if interval.width == 0:
             raise ValueError(f"the symbol {x[i]} at position {i} has probability 0, so has no code")
+        interval = interval.reduced() if reduce else interval
         yield interval
 
 

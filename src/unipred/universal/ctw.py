@@ -4,6 +4,7 @@ import numpy as np
 
 from unipred.arrays import Floats
 from unipred.checks import as_count
+from unipred.passes import cache_slices
 from unipred.universal.contexts import Keys
 from unipred.universal.counting_measure import CountingMeasure, shares
 from unipred.universal.stretches import stretches
@@ -38,13 +39,22 @@ class CTW(CountingMeasure):
         return f"CTW({self.alphabet_size}, depth={self.depth})"
 
     def _chances(self, symbols: Keys, work: Work, tally: Tally | None = None) -> Floats:
-        return self._climb(symbols, work, tally, whole_laws=False)[0]
+        return self._climb(symbols, work, tally, whole_laws=False)[0][0]
 
     def _laws(self, symbols: Keys, work: Work) -> Floats:
-        return np.ascontiguousarray(self._climb(symbols, work, None, whole_laws=True).T)
+        columns, spare = self._climb(symbols, work, None, whole_laws=True)
+        laws = spare.reshape(-1, self.alphabet_size)[1:]
+        for rows in cache_slices(*laws.shape):
+            laws[rows] = columns[:, rows].T
+        return laws
 
-    def _climb(self, symbols: Keys, work: Work, tally: Tally | None, whole_laws: bool) -> Floats:
-        """A column for each position: its whole law, or only the chance of its own symbol."""
+    def _climb(
+        self, symbols: Keys, work: Work, tally: Tally | None, whole_laws: bool
+    ) -> tuple[Floats, Floats]:
+        """A column for each position: its whole law, or only the chance of its own symbol.
+
+        The second array has been used, and so is cheaper to fill than fresh memory.
+        """
         levels = context_tree(symbols, self.depth, work)
         shape = (self.alphabet_size if whole_laws else 1, len(symbols) + 1)
         below, above = np.empty(shape), np.empty(shape)
@@ -59,7 +69,7 @@ class CTW(CountingMeasure):
                 self._weigh(branch, None if depth == self.depth else below, mixed, tally)
                 number += len(branch)
             below, above = above, below
-        return below[:, 1:]
+        return below[:, 1:], above
 
     def _weigh(
         self, branch: Branch, below: Floats | None, mixed: Floats, tally: Tally | None
@@ -71,7 +81,8 @@ class CTW(CountingMeasure):
         for stretch in stretches(branch.first, width):
             rows, held = stretch.rows, branch.held[stretch.rows]
             counts = stretch.earlier_counts(held, width) if matches is None else matches[None, rows]
-            own: Floats = np.add(counts, self._prior, dtype=np.float64)
+            own = counts.astype(np.float64)
+            own += self._prior
             own /= stretch.ranks() + self.alphabet_size * self._prior
             share: Floats | float
             rest: Floats | float
@@ -91,7 +102,9 @@ class CTW(CountingMeasure):
 
 def _log_ratios(own: Floats, deeper: Floats, held: Keys) -> Floats:
     """For each column, how much better ``own`` than ``deeper`` predicts the symbol ``held``."""
-    ratios = (own / deeper).ravel()
     if len(own) > 1:
-        ratios = ratios.take(held.astype(np.intp) * len(held) + np.arange(len(held)))
+        cells = held * np.intp(len(held))
+        cells += np.arange(len(held), dtype=np.intp)
+        own, deeper = own.take(cells), deeper.take(cells)
+    ratios = (own / deeper).ravel()
     return np.log(ratios, out=ratios)

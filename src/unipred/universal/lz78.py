@@ -1,5 +1,6 @@
 """The Lempel-Ziv parse of 1978, and the length of a code built on it."""
 
+from collections import defaultdict
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,9 @@ from numpy.typing import ArrayLike
 from unipred.arrays import Ints
 from unipred.checks import as_count, as_symbols
 from unipred.universal.counting_measure import MAX_ALPHABET_SIZE
+
+# A table of all possible edges is faster than a dictionary, but may not be much longer than x.
+_MOST_EDGES_A_SYMBOL = 16
 
 
 def lz78_phrases(x: ArrayLike) -> list[tuple[int, ...]]:
@@ -62,12 +66,23 @@ def _bits_by_position(x: ArrayLike, alphabet_size: int) -> Ints:
 def _phrase_starts(x: Ints) -> list[int]:
     size = int(x.max(initial=0)) + 1
     # A phrase is known by a multiple of size, so adding a symbol names one edge of the tree.
-    children: dict[int, int] = {}
-    starts, node = [0], 0
-    for end, symbol in enumerate(x.tolist(), start=1):
+    edges = (_most_phrases(len(x), size) + 1) * size
+    is_dense = edges <= _MOST_EDGES_A_SYMBOL * len(x) < 2**31
+    children = np.zeros(edges, dtype=np.int32).data if is_dense else defaultdict[int, int](int)
+    starts, node, newest = [0], 0, 0
+    for end, symbol in enumerate(x.astype(np.uint8).tobytes() if size <= 256 else x.tolist(), 1):
         edge = node + symbol
-        node = children.get(edge, 0)
+        node = children[edge]
         if not node:
-            children[edge] = len(starts) * size
+            children[edge] = newest = newest + size
             starts.append(end)
     return starts if node else starts[:-1]
+
+
+def _most_phrases(n: int, size: int) -> int:
+    """The number of phrases if the shortest words all come first."""
+    count, length = 0, 1
+    while n > length * size**length:
+        n -= length * size**length
+        count, length = count + size**length, length + 1
+    return count + n // length

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from unipred.arrays import Bools, Floats
+from unipred.passes import accumulate
 from unipred.universal.contexts import Counts, Keys, gaps
 
-_LONGEST = 2**14
+_LONGEST = 40_000
 _MOST_CELLS = 2**17
 
 
@@ -60,7 +61,7 @@ class Stretch:
         steps[0], steps[1:] = 0, values[:-1]
         # Cancel each group's total where the next begins, lest it swamp the next one's digits.
         steps[self._starts[1:]] -= np.add.reduceat(values, self._starts)[:-1]
-        sums = steps.cumsum()
+        sums = accumulate(steps)
         bases = sums.take(self._starts)
         if self._carried:
             bases[0] = -self._carried._sum

@@ -6,7 +6,7 @@ from unipred.arrays import Floats
 
 # Terms this far below the largest change no sum, and ``exp2`` is slow where it underflows.
 _NEGLIGIBLE = -200.0
-_LOWEST = -1e300
+_HUGE = np.finfo(np.float64).max
 
 
 def log_of(chances: Floats) -> Floats:
@@ -17,12 +17,12 @@ def log_of(chances: Floats) -> Floats:
 
 def log_sum(logs: Floats) -> Floats:
     """The logarithm of the sum along the first axis; ``-inf`` where every term is."""
-    largest = logs.max(axis=0)
+    largest = logs.max(axis=0, initial=-np.inf)
     ratios = log_divide(logs, largest)
-    np.maximum(ratios, _NEGLIGIBLE, out=ratios)
-    return largest + np.log2(np.exp2(ratios, out=ratios).sum(axis=0))
+    ratios.clip(_NEGLIGIBLE, 0.0, out=ratios)
+    return largest + log_of(np.exp2(ratios, out=ratios).sum(axis=0))
 
 
 def log_divide(logs: Floats, totals: Floats) -> Floats:
     """The logarithm of a part over its total, taking 0 / 0 as 0."""
-    return logs - np.maximum(totals, _LOWEST)
+    return logs - totals.clip(-_HUGE, _HUGE)

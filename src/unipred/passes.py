@@ -1,0 +1,81 @@
+"""Passes over long arrays that numpy, left to itself, makes slowly."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unipred.arrays import Floats
+
+# With a few temporaries, so many floats fit the processor's cache.
+_CELLS = 30_000
+# numpy is slow to reduce an axis this short, if it is the one that lies together in memory.
+_SHORT_AXIS = 100
+_SHORT_SUM = 3_000
+
+
+def slices(size: int, length: int) -> list[slice]:
+    """Consecutive slices of this ``length`` that cover ``range(size)``.
+
+    >>> ["abcde"[piece] for piece in slices(5, 2)]
+    ['ab', 'cd', 'e']
+    """
+    return [slice(start, min(start + length, size)) for start in range(0, size, length)]
+
+
+def cache_slices(size: int, width: int) -> list[slice]:
+    """Slices of ``size`` rows, so short that ``width`` numbers for each row fit the cache."""
+    return slices(size, _CELLS // max(width, 1) + 1)
+
+
+def by_rows(function: Callable[..., NDArray[Any]], *tables: Floats) -> NDArray[Any]:
+    """``function`` of the tables, which broadcast, taken a few rows at a time.
+
+    It must treat each row, which lies along the last axis, on its own.
+
+    >>> by_rows(lambda a, b: (a * b).sum(axis=-1), np.eye(2), np.array([3.0, 4.0])).tolist()
+    [3.0, 4.0]
+    """
+    if any(table.shape != tables[0].shape for table in tables):
+        tables = np.broadcast_arrays(*tables)
+    if tables[0].ndim == 1 or tables[0].size <= _CELLS:
+        return function(*tables)
+    size = len(tables[0])
+    first, *others = cache_slices(size, tables[0].size // size)
+    part = function(*(table[first] for table in tables))
+    whole = np.empty((size, *part.shape[1:]), dtype=part.dtype)
+    whole[first] = part
+    for rows in others:
+        whole[rows] = function(*(table[rows] for table in tables))
+    return whole
+
+
+def by_columns(function: Callable[..., NDArray[Any]], *tables: Floats) -> NDArray[Any]:
+    """As ``by_rows``, but ``function`` gets the tables transposed, and works along axis 0.
+
+    >>> by_columns(lambda columns: columns.max(axis=0), np.array([[1.0, 2.0]])).tolist()
+    [2.0]
+    """
+
+    def transposed(*pieces: Floats) -> NDArray[Any]:
+        order: Literal["C", "K"] = "C" if pieces[0].shape[-1] < _SHORT_AXIS else "K"
+        return function(*(np.asarray(piece.T, order=order) for piece in pieces)).T
+
+    return by_rows(transposed, *tables)
+
+
+def accumulate(values: Floats) -> Floats:
+    """Replace ``values`` by their running sums along the last axis, and return them.
+
+    In ``cumsum`` each addition waits for the one before. Adding neighbours first halves the wait.
+
+    >>> accumulate(np.array([1.0, 2.0, 3.0])).tolist()
+    [1.0, 3.0, 6.0]
+    """
+    length = values.shape[-1]
+    if values.size < _SHORT_SUM or length < _SHORT_AXIS:
+        return values.cumsum(axis=-1, out=values)
+    values[..., 1::2] = sums = accumulate(values[..., :-1:2] + values[..., 1::2])
+    values[..., 2::2] += sums[..., : (length - 1) // 2]
+    return values
