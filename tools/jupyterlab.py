@@ -21,8 +21,11 @@ SETTINGS = {
 
 
 @contextmanager
-def jupyterlab(folder: Path) -> Iterator[str]:
-    """Serve the notebooks in ``folder``. Gives a URL with ``{}`` for a notebook's file name."""
+def jupyterlab(folder: Path, plain: bool = False) -> Iterator[str]:
+    """Serve the notebooks in ``folder``. Gives a URL with ``{}`` for a notebook's file name.
+
+    The server is that of ``make lab``, or with ``plain`` that of ``jupyter lab``.
+    """
     with tempfile.TemporaryDirectory() as name:
         home, token = Path(name), secrets.token_hex()
         for plugin, settings in SETTINGS.items():
@@ -38,7 +41,8 @@ def jupyterlab(folder: Path) -> Iterator[str]:
         }
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
         options += ["--LabApp.extension_manager=readonly"]
-        command = [sys.executable, "-m", "unipred.launcher", str(folder), *options]
+        program = "jupyterlab" if plain else "unipred.launcher"
+        command = [sys.executable, "-m", program, str(folder), *options]
         with (
             (home / "log").open("w") as log,
             subprocess.Popen(command, env=environment, stderr=log) as server,

@@ -64,6 +64,21 @@ def test_a_link_to_the_bibliography_opens_it_rendered(page, notebook_url):
     expect(page.locator(".jp-MarkdownViewer")).to_contain_text("A sandwich proof")
 
 
+def upload(page, box, content):
+    with page.expect_file_chooser() as chooser:
+        box.get_by_role("button", name="open a file").click()
+    chooser.value.set_files({"name": "mine.txt", "mimeType": "text/plain", "buffer": content})
+
+
+def test_a_plain_jupyter_lab_loads_the_extension_and_answers_a_large_upload(page, tmp_path):
+    shutil.copy(ROOT / "book" / "data.ipynb", tmp_path)
+    with jupyterlab(tmp_path, plain=True) as url:
+        run_all(page, url.format("data.ipynb"))
+        own = page.locator(".up-lab", has_text=LABS["own-data"].title)
+        upload(page, own, bytes(12_000_000))
+        expect(own).to_contain_text("more than the limit")
+
+
 def test_the_readers_file_and_keys_reach_their_labs(page, notebook_url):
     run_all(page, notebook_url("data.ipynb"))
     own = page.locator(".up-lab", has_text=LABS["own-data"].title)
@@ -71,9 +86,7 @@ def test_the_readers_file_and_keys_reach_their_labs(page, notebook_url):
         (b"abracadabra" * 9, "Read 99 symbols from the file mine.txt"),
         (bytes(12_000_000), "more than the limit"),
     ]:
-        with page.expect_file_chooser() as chooser:
-            own.get_by_role("button", name="open a file").click()
-        chooser.value.set_files({"name": "mine.txt", "mimeType": "text/plain", "buffer": content})
+        upload(page, own, content)
         expect(own).to_contain_text(words)
     press(own, "Close file")
     expect(own).to_contain_text("from the box")

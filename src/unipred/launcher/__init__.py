@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 FIRST_PAGE = "intro.ipynb"
-# Past this size, 10 MiB by default, the server drops an upload without a word.
-LARGEST_MESSAGE = 2**30
 
 
 def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
@@ -16,7 +14,7 @@ def launch(folder: Path, jupyter_arguments: Sequence[str]) -> None:
     os.chdir(folder)
     settings = [
         f"--ServerApp.root_dir={Path.cwd()}",
-        f"--ServerApp.tornado_settings={{'websocket_max_message_size': {LARGEST_MESSAGE}}}",
+        # Also set by the extension, but that may be switched off or installed out of sight.
         f"--ServerApp.kernel_websocket_connection_class={__name__}.connection.PromptConnection",
         # There, overrides.json makes a link to a Markdown page open it rendered.
         f"--LabApp.app_settings_dir={Path(__file__).parent}",

@@ -1,17 +1,38 @@
-"""The server's connection between a kernel and the browser."""
+"""The server's connection between a kernel and the browser.
+
+This module is also a Jupyter Server extension, which installing the package switches on.
+"""
 
 from typing import Any
 
+from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+
+LARGEST_MESSAGE = 2**30
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
-    """Sends each message at once.
+    """Sends each message at once, and accepts large uploads.
 
     By default TCP holds a small message back until the one before is acknowledged, which adds
-    40 ms to every frame of a lab.
+    40 ms to every frame of a lab. And an upload of more than 10 MiB is dropped without a word.
     """
 
     def connect(self) -> Any:
-        self.websocket_handler.set_nodelay(True)
+        handler: Any = self.websocket_handler
+        handler.set_nodelay(True)
+        # Only a kernel's socket gets the higher limit: whoever holds it can already run any code.
+        if "websocket_max_message_size" not in handler.settings:
+            handler.ws_connection.params.max_message_size = LARGEST_MESSAGE
         return super().connect()
+
+
+def _load_jupyter_server_extension(server: ServerApp) -> None:
+    settings, key = server.web_app.settings, "kernel_websocket_connection_class"
+    # A server with a connection of its own, such as a gateway's, keeps it.
+    if settings[key] is ZMQChannelsWebsocketConnection:
+        settings[key] = PromptConnection
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
