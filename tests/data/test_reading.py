@@ -58,6 +58,8 @@ def test_fasta_is_the_same_however_it_was_saved(read, width, end, head):
 
 def test_fasta_may_hold_a_protein(read):
     assert read(">p\nMKV-L*", "fasta") == list("MKV-L*")
+    rows = ["MKVLAAGIVP GLLLAEQSPA", "FEEIPLQKVL AA"]
+    assert read("\n".join([">p", *rows]), "fasta") == list("".join(rows).replace(" ", ""))
 
 
 @pytest.mark.parametrize(
@@ -217,6 +219,7 @@ def test_the_reader_settles_whether_there_is_a_heading(read):
         ("a,b\nx,1\nTotal,1", "values", {"column": "b"}, "Line 3, “Total”, looks like a summary"),
         (">a\nAC\n>b\nGT", "fasta", {}, "Line 3 starts a second FASTA record"),
         ("phage lambda\nACGT", "fasta", {}, "Line 1 has 'p'.*“>”"),
+        (f">a\n{'ACGT' * 9}\n\nSent from my phone", "fasta", {}, "Line 4 looks like words"),
         (">a\n1 acgt", "fasta", {}, "Line 2 has '1'"),
         ("@read\nACGT\n+\nIIII", "fasta", {}, "Line 1 has '@'"),
         ("tea\ncafé".encode("cp1252"), "text", {}, "not UTF-8 text: line 2.*Save it"),

@@ -4,6 +4,9 @@ import re
 
 _NOT_A_RESIDUE = re.compile(r"[^A-Za-z*\-\s]")
 _NOT_A_BASE = re.compile(r"[^ACGTUNacgtun\-\s]")
+_NOT_EVEN_AN_UNCERTAIN_BASE = re.compile(r"[EFIJLOPQZ]", re.IGNORECASE)
+# No protein is likely to open with so many of the letters that also name bases.
+_SURELY_BASES = 20
 
 
 def fasta_letters(text: str) -> str:
@@ -34,6 +37,21 @@ def fasta_letters(text: str) -> str:
                 else "Start the record with a “>” line, or read the data as text."
             )
             raise ValueError(f"Line {number} has {stray[0]!r}, which is not a base. {way_out}")
+        elif _is_prose_after_bases(line, parts):
+            raise ValueError(
+                f"Line {number} looks like words, not like the bases above it. "
+                "Remove it, or start it with “;” to make it a comment."
+            )
         else:
             parts.append(line)
     return "".join("".join(parts).split()).upper()
+
+
+def _is_prose_after_bases(line: str, parts: list[str]) -> bool:
+    return bool(
+        parts
+        and " " in line
+        and len(parts[0]) >= _SURELY_BASES
+        and _NOT_EVEN_AN_UNCERTAIN_BASE.search(line)
+        and not _NOT_A_BASE.search(parts[0])
+    )
