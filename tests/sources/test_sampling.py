@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from tests.sources.examples import SOURCES, random_laws
 from unipred.sources import IID, HiddenMarkov, Markov, Mixture, Rotation
 from unipred.sources.drawing import InverseCdf
+from unipred.sources.walking import Walk
 
 every_source = pytest.mark.parametrize("source", SOURCES.values(), ids=SOURCES)
 
@@ -60,6 +61,23 @@ def test_large_tables_follow_the_scheme(size, order):
     assert source.sample(12_000, seed=1).tolist() == plain_sample(source, 12_000, stream_of(1, 0))
 
 
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.sampled_from([(3, 1), (4, 1), (2, 2), (6, 1)]), st.integers(0, 10**6))
+def test_a_long_walk_is_exact_at_every_threshold(shape, seed):
+    (size, order), rng = shape, np.random.default_rng(seed)
+    weights = rng.choice([0, 1e-9, 1, 1, 2], size=(size**order, size)) + np.eye(size)[-1]
+    laws = weights / weights.sum(axis=1, keepdims=True)
+    thresholds = InverseCdf.of(laws).thresholds
+    edges = np.concatenate([[0], thresholds.ravel(), np.nextafter(thresholds.ravel(), 0)])
+    draws = rng.choice(edges[edges < 1], size=(2, 4_501))
+    symbols = np.empty(draws.shape, dtype=np.int64)
+    Walk(laws)(np.array([0, 1]), draws, symbols)
+    for context, (path, row) in enumerate(zip(symbols, draws, strict=True)):
+        for symbol, draw in zip(path, row, strict=True):
+            assert symbol == thresholds[context].searchsorted(draw, side="right")
+            context = (context * size + symbol) % len(laws)
+
+
 @every_source
 def test_words_come_with_their_probabilities(source):
     paths, size = 10_000, source.alphabet_size
@@ -75,7 +93,7 @@ def test_words_come_with_their_probabilities(source):
 )
 def test_the_inverse_is_exact_at_every_threshold(weights):
     law = np.array(weights) / sum(weights)
-    inverse = InverseCdf(np.array([law[::-1], law]))
+    inverse = InverseCdf.of(np.array([law[::-1], law]))
     thresholds = inverse.thresholds[1]
     draws = np.concatenate([[0], thresholds, np.nextafter(thresholds, 0)])
     draws = draws[draws < 1]

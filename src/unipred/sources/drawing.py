@@ -42,11 +42,16 @@ class InverseCdf:
     Nothing is rounded to a grid, and a symbol of probability 0 is never the first.
     """
 
-    def __init__(self, laws: Floats) -> None:
+    def __init__(self, thresholds: Floats) -> None:
+        self.thresholds = thresholds
+        self._columns = thresholds.T[:-1].copy()
+
+    @classmethod
+    def of(cls, laws: Floats) -> "InverseCdf":
+        """From the laws themselves, one a row, in place of their cumulative probabilities."""
         cumulative = laws.cumsum(axis=1)
         # Dividing makes the last possible symbol end at exactly 1.
-        self.thresholds: Floats = cumulative / cumulative[:, -1:]
-        self._columns = self.thresholds.T[:-1].copy()
+        return cls(cumulative / cumulative[:, -1:])
 
     def __call__(self, rows: Indices | int, draws: Floats) -> Indices:
         """The symbol that each draw gives under the law in its row; the draws are one vector."""
@@ -72,9 +77,10 @@ class InverseCdf:
         bins = self._guide.shape[1]
         symbols = self._guide.take((draws * bins).astype(np.intp) + rows * bins)
         unsure = np.flatnonzero(symbols < 0)
-        if unsure.size:
-            thresholds = self.thresholds[rows if isinstance(rows, int) else rows[unsure]]
-            symbols[unsure] = (thresholds > draws[unsure, None]).argmax(axis=1)
+        if isinstance(rows, int):
+            symbols[unsure] = self.thresholds[rows].searchsorted(draws[unsure], side="right")
+        elif unsure.size:
+            symbols[unsure] = (self.thresholds[rows[unsure]] > draws[unsure, None]).argmax(axis=1)
         return symbols
 
     @cached_property
@@ -82,7 +88,7 @@ class InverseCdf:
         """For each row and each equal bin of [0, 1): its symbol, or -1 if it holds a threshold."""
         count, size = self.thresholds.shape
         # A power of two, so that scaling by it is exact.
-        bins = 1 << min(64 * size, max(2**21 // count, size)).bit_length() - 1
+        bins = 1 << min(64 * max(size, 64 // count), max(2**21 // count, size)).bit_length() - 1
         scaled = self.thresholds * bins
         ends = scaled.astype(np.intp)
         widths = np.diff(ends, axis=1, prepend=0).astype(np.intp)

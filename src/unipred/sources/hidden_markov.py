@@ -39,7 +39,7 @@ class HiddenMarkov(Source):
             )
         self.alphabet_size = self.emission.shape[1]
         self._chain = Markov(self.transition)
-        self._emit = InverseCdf(self.emission)
+        self._emit = InverseCdf.of(self.emission)
         self.stationary = self._chain.stationary
 
     def __repr__(self) -> str:

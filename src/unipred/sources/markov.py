@@ -96,7 +96,7 @@ class Markov(Source):
 
     @cached_property
     def _samplers(self) -> tuple[list[InverseCdf], Walk]:
-        return [InverseCdf(table) for table in self._tables[:-1]], Walk(self.transition)
+        return [InverseCdf.of(table) for table in self._tables[:-1]], Walk(self.transition)
 
     def _sample(self, draws: Floats, n: int) -> Ints:
         openers, walk = self._samplers

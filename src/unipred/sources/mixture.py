@@ -14,6 +14,9 @@ from unipred.passes import accumulate, cache_slices
 from unipred.sources.drawing import InverseCdf
 from unipred.sources.source import Bounds, Cost, Source, show
 
+# With more parts than this, shorter slices of time would cost more calls than the cache saves.
+_WIDEST = 256
+
 
 class Mixture(Measure):
     """Choose one of ``measures``, once and for all, with the probabilities ``weights``.
@@ -89,7 +92,7 @@ class Mixture(Measure):
         """The mixture's surprisals. The posterior [part, prefix] is written to ``shares``."""
         parts = [part._surprisal(x) for part in self.measures]
         surprisals, latest = np.empty(len(x)), log_of(self.weights)
-        for rows in cache_slices(len(x), len(parts)):
+        for rows in cache_slices(len(x), min(len(parts), _WIDEST)):
             bits = np.array([part[rows] for part in parts])
             # Only differences between the parts matter, and their sums keep more digits.
             logs = accumulate(np.column_stack([latest, log_divide(-bits, -bits.min(axis=0))]))
@@ -144,7 +147,7 @@ class SourceMixture(Mixture, Source):
         return self._from_seed(self._choose, 1, seed, paths).T[0]
 
     def _choose(self, draws: Floats, n: int) -> Ints:
-        return InverseCdf(self.weights[None])(0, draws[:, 0]).astype(np.int64)[:, None]
+        return InverseCdf.of(self.weights[None])(0, draws[:, 0]).astype(np.int64)[:, None]
 
     def _draws(self, n: int) -> int:
         return 1 + max(part._draws(n) for part in self.measures)

@@ -5,21 +5,28 @@ Three routes lead to the same path: a plain loop, blocks side by side, and for t
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unipred.arrays import Bools, Floats, Ints
+from unipred.passes import cache_slices
 from unipred.sources.drawing import Indices, InverseCdf
 
 _FEW_DRAWS = 8000
+_MOST_MOVES = 2**16 - 1
+
+_Step = Callable[[Indices, NDArray[Any]], Indices]
 
 
 class Walk:
     """A chain on contexts: symbol s takes context c to ``(c * D + s) % len(transition)``."""
 
     def __init__(self, transition: Floats) -> None:
-        self._inverse = InverseCdf(transition)
+        self._inverse = InverseCdf.of(transition)
         self._contexts, self._size = transition.shape
         self._shifted = np.arange(self._contexts, dtype=np.intp) * self._size % self._contexts
 
@@ -47,7 +54,7 @@ class Walk:
             for draw in draws.tolist()
         ]
 
-    def _by_blocks(self, starts: Indices, draws: Floats) -> Indices:
+    def _by_blocks(self, starts: Indices, draws: Floats) -> NDArray[np.int16]:
         """Run all blocks from a guess, then again from where the block before ended.
 
         Two runs on the same draws stay together once they meet, so the second pass is usually
@@ -56,37 +63,56 @@ class Walk:
         paths, n = draws.shape
         blocks = math.ceil(n / max(64, math.isqrt(draws.size) // 3))
         length = math.ceil(n / blocks)
-        padded = np.zeros((paths, blocks * length))
-        padded[:, :n] = draws
-        by_block = padded.reshape(-1, length)
-        contexts = np.full((length, paths * blocks), -1, dtype=np.intp)
+        # The table of moves pays once it is much smaller than the sample.
+        if self._contexts**2 * self._size <= min(_MOST_MOVES, draws.size // 8):
+            moves, kinds = self._moves
+            keys: NDArray[Any] = np.zeros((paths, blocks * length), dtype=np.uint16)
+            for rows in cache_slices(n, paths):
+                keys[:, rows] = kinds(0, draws[:, rows].ravel()).reshape(paths, -1)
+            keys *= self._contexts
+            step: _Step = lambda current, key: moves.take(current + key)  # noqa: E731
+        else:
+            keys, step = np.zeros((paths, blocks * length)), self._step
+            keys[:, :n] = draws
+        steps = keys.reshape(-1, length).T
+        contexts = np.full(steps.shape, -1, dtype=np.int16)
 
         def true_starts() -> Indices:
-            ends = np.roll(contexts[-1], 1)
+            ends = np.roll(contexts[-1], 1).astype(np.intp)
             ends[::blocks] = starts
             return ends
 
         used = starts.repeat(blocks)
-        self._sweep(used, by_block, contexts)
+        _sweep(step, used, steps, contexts)
         if blocks > 1:
             used = true_starts()
-            self._sweep(used, by_block, contexts)
+            _sweep(step, used, steps, contexts)
         for first in np.flatnonzero(used != true_starts()).tolist():
             for block in range(first, first - first % blocks + blocks):
                 if used[block] == contexts[-1, block - 1]:
                     break
                 used[block] = contexts[-1, block - 1]
-                contexts[:, block] = self._by_loop(int(used[block]), by_block[block])
+                path, place = divmod(block, blocks)
+                own = draws[path, place * length : (place + 1) * length]
+                contexts[: len(own), block] = self._by_loop(int(used[block]), own)
         return contexts.T.reshape(paths, -1)[:, :n]
 
-    def _sweep(self, current: Indices, by_block: Floats, contexts: Indices) -> None:
-        for step, draws in enumerate(by_block.T):
-            following = self._inverse(current, draws.copy())
-            if self._contexts > self._size:
-                following += self._shifted.take(current)
-            if step % 8 == 7 and (following == contexts[step]).all():
-                return
-            current = contexts[step] = following
+    def _step(self, contexts: Indices, draws: Floats) -> Indices:
+        following = self._inverse(contexts, np.ascontiguousarray(draws))
+        if self._contexts > self._size:
+            following += self._shifted.take(contexts)
+        return following
+
+    @cached_property
+    def _moves(self) -> tuple[Indices, InverseCdf]:
+        """The context after each kind of draw (rows) and context, and what finds a draw's kind.
+
+        Draws are of one kind if no threshold of any context lies between them.
+        """
+        cuts = np.unique(self._inverse.thresholds)
+        least = np.append(0.0, cuts[:-1]).repeat(self._contexts)
+        contexts = np.tile(np.arange(self._contexts, dtype=np.intp), len(cuts))
+        return self._step(contexts, least), InverseCdf(cuts[None])
 
     def _by_addition(self, starts: Indices, draws: Floats) -> Bools:
         """With two states, each draw sets the state, clears it, or passes it on.
@@ -108,3 +134,12 @@ class Walk:
         packed = np.frombuffer((carries ^ flips).to_bytes(size, "little"), dtype=np.uint8)
         states = np.unpackbits(packed, count=draws.size, bitorder="little")
         return states.view(np.bool_).reshape(draws.shape)
+
+
+def _sweep(step: _Step, current: Indices, steps: NDArray[Any], contexts: NDArray[np.int16]) -> None:
+    """Overwrite ``contexts`` row by row, until they turn out to be right already."""
+    for row, keys in enumerate(steps):
+        current = step(current, keys)
+        if row % 8 == 7 and (current == contexts[row]).all():
+            return
+        contexts[row] = current
