@@ -17,12 +17,12 @@ def log_of(chances: Floats) -> Floats:
 
 def log_sum(logs: Floats) -> Floats:
     """The logarithm of the sum along the first axis; ``-inf`` where every term is."""
-    largest = logs.max(axis=0, initial=-np.inf)
+    largest = logs.max(axis=0)
     ratios = log_divide(logs, largest)
     ratios.clip(_NEGLIGIBLE, 0.0, out=ratios)
-    return largest + log_of(np.exp2(ratios, out=ratios).sum(axis=0))
+    return largest + np.log2(np.exp2(ratios, out=ratios).sum(axis=0))
 
 
 def log_divide(logs: Floats, totals: Floats) -> Floats:
     """The logarithm of a part over its total, taking 0 / 0 as 0."""
-    return logs - totals.clip(-_HUGE, _HUGE)
+    return logs - np.minimum(np.maximum(totals, -_HUGE), _HUGE)

@@ -29,7 +29,9 @@ def _first_best(columns: Floats) -> Ints:
     near_best = columns >= columns.max(axis=0) * (1 - TIE_TOLERANCE)
     # Along the first axis, a maximum of countdowns is much faster than argmax.
     countdown = np.arange(size, 0, -1, dtype=np.min_scalar_type(size))
-    return size - (near_best.T * countdown).T.max(axis=0).astype(np.int64)
+    best = (near_best.T * countdown).T.max(axis=0)
+    # A law with NaN in it has no best symbol, and gets 0.
+    return ((size - best) * (best > 0)).astype(np.int64)
 
 
 def bits_of(chances: Floats) -> Floats:

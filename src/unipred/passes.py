@@ -12,7 +12,8 @@ from unipred.arrays import Floats
 _CELLS = 30_000
 # numpy is slow to reduce an axis this short, if it is the one that lies together in memory.
 _SHORT_AXIS = 100
-_SHORT_SUM = 3_000
+# Running sums of fewer numbers, or in shorter rows, gain nothing from pairing.
+_SHORT_SUM, _SHORT_ROW = 3_000, 100
 
 
 def slices(size: int, length: int) -> list[slice]:
@@ -62,7 +63,8 @@ def by_columns(function: Callable[..., NDArray[Any]], *tables: Floats) -> NDArra
         order: Literal["C", "K"] = "C" if pieces[0].shape[-1] < _SHORT_AXIS else "K"
         return function(*(np.asarray(piece.T, order=order) for piece in pieces)).T
 
-    return by_rows(transposed, *tables)
+    # Indexing with () gives a single number back as a scalar.
+    return np.asarray(by_rows(transposed, *tables), order="C")[()]
 
 
 def accumulate(values: Floats) -> Floats:
@@ -74,7 +76,7 @@ def accumulate(values: Floats) -> Floats:
     [1.0, 3.0, 6.0]
     """
     length = values.shape[-1]
-    if values.size < _SHORT_SUM or length < _SHORT_AXIS:
+    if values.size < _SHORT_SUM or length < _SHORT_ROW:
         return values.cumsum(axis=-1, out=values)
     values[..., 1::2] = sums = accumulate(values[..., :-1:2] + values[..., 1::2])
     values[..., 2::2] += sums[..., : (length - 1) // 2]

@@ -50,6 +50,7 @@ def test_tables_of_any_shape(rows, size, seed):
             (mixed_loss(weights, q, 0.7), -np.log((q * np.exp(-0.7 * weights)).sum(axis=-1)) / 0.7),
         ]:
             np.testing.assert_allclose(found, expected, atol=1e-12, strict=True)
+            assert np.asarray(found).flags.c_contiguous
 
 
 def test_mixed_loss_at_the_infinities():
@@ -72,3 +73,7 @@ def test_a_mixture_carries_its_posterior_from_piece_to_piece(x, cells):
         np.testing.assert_allclose(2 ** -mixture.surprisal(x).cumsum(), totals[1:, 0], rtol=1e-11)
         expected = np.where(totals > 0, posterior @ laws, 1 / 3)
         np.testing.assert_allclose(mixture.conditionals(x), expected, rtol=1e-11)
+
+
+def test_a_law_with_nan_still_gets_a_symbol_of_the_alphabet():
+    assert most_probable(np.array([[np.nan, np.nan], [0.2, 0.8]])).tolist() == [0, 1]

@@ -1,5 +1,6 @@
 """The hidden Markov filter on long sequences, against a recursion that cannot underflow."""
 
+import tracemalloc
 from decimal import Decimal, localcontext
 
 import numpy as np
@@ -91,6 +92,7 @@ def test_every_route_agrees_with_the_recursion(
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(filtering, "_MANY_STATES", many_states)
         patch.setattr(passes, "_CELLS", cells)
+        patch.setattr(filtering, "_TERMS_AT_ONCE", cells)
         check(source, x)
 
 
@@ -100,3 +102,14 @@ def test_long_blocks_whether_or_not_the_filter_forgets(stay):
     transition = stay * np.eye(4) + (1 - stay) * rng.dirichlet(np.ones(4) * 9, size=4)
     source = HiddenMarkov(transition, rng.dirichlet(np.ones(3) * 9, size=4))
     check(source, source.sample(17_000, seed=1))
+
+
+def test_memory_does_not_grow_with_the_cube_of_the_states():
+    transition = 0.999 * np.roll(np.eye(12), 1, axis=1) + 0.001 * np.eye(12)
+    source = HiddenMarkov(transition, [[0.5, 0.5, 1e-30], [0.4, 0.6, 1e-30]] * 6)
+    x = np.random.default_rng(0).integers(2, size=400_000)
+    tracemalloc.start()
+    source.surprisal(x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100 * len(x)

@@ -89,7 +89,9 @@ def mixed_loss(losses: ArrayLike, weights: ArrayLike, eta: float) -> Floats:
         )
     if np.isnan(totals).any():
         raise ValueError("a loss is NaN")
-    rate = eta / math.log(2)
+    if not totals.shape[-1]:
+        return totals.sum(axis=-1) + math.inf
+    rate = float(eta) / math.log(2)
     return by_columns(lambda logs, lost: -log_sum(logs - rate * lost) / rate, log_of(prior), totals)
 
 

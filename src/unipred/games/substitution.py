@@ -17,8 +17,8 @@ class Substitution:
 
     Sliding a superprediction down the diagonal keeps its gap and ends on the loss curve, so this
     prediction is no worse for either outcome. Long inputs are first looked up in a table of cubics,
-    which is even in ``1 / (1 + exp(-eta * gap))``. Each answer is checked against the loss, and
-    bisection replaces those that miss.
+    which is even in ``1 / (1 + exp(-eta * gap))``. Each answer is checked against the loss. One
+    that misses is corrected once, and found by bisection if it misses again.
     """
 
     def __init__(self, curve: LossCurve, eta: float) -> None:
@@ -33,10 +33,11 @@ class Substitution:
         with np.errstate(all="ignore"):
             predictions = self._look_up(gaps)
             missed = self._misses(predictions, gaps)
-            # The table errs alike at nearby gaps, and its error at the gap reached is known.
-            near = predictions[missed]
-            predictions[missed] = (2 * near - self._look_up(self._curve.gap(near))).clip(0, 1)
-            missed = missed[self._misses(predictions[missed], gaps[missed])]
+            if missed.size:
+                # The table errs alike at nearby gaps, and its error at the gap reached is known.
+                near = predictions[missed]
+                predictions[missed] = (2 * near - self._look_up(self._curve.gap(near))).clip(0, 1)
+                missed = missed[self._misses(predictions[missed], gaps[missed])]
         if missed.size:
             predictions[missed] = self._bisect(gaps[missed])
         return predictions

@@ -11,6 +11,7 @@ import numpy as np
 from unipred.arrays import Floats, Ints
 from unipred.logarithms import log_divide, log_of, log_sum
 from unipred.measure import possible_length
+from unipred.passes import slices
 from unipred.sources.sweeps import Record, Steps, Sweeper
 
 # Beliefs whose logarithms all agree this closely differ only by rounding.
@@ -19,6 +20,8 @@ _SAME_BELIEF = 2e-14
 _FEW_STATES = 2
 # Beyond this many states, running from each of them costs more than a plain loop.
 _MANY_STATES = 64
+# Linking two blocks takes states**3 terms.
+_TERMS_AT_ONCE = 2**20
 
 
 def forward_filter(
@@ -55,11 +58,16 @@ def _blocks(sweeper: Sweeper, initial: Floats, x: Ints) -> tuple[Floats, Steps]:
         ends = _ends_if_forgetful(sweeper, steps[:, :-1])
         if ends is not None:
             return np.column_stack([initial, ends]), steps
-    # A block of one stride needs no logarithms, however faint a state has become.
-    length = min(math.isqrt(n * states // 200) + 8, max(sweeper.stride, 8), n)
+    # A faint state does not slow a block of one stride. But linking very short blocks costs more.
+    length = min(math.isqrt(n * states // 200) + 8, max(sweeper.stride, 4 * states), n)
     steps = _cut(x, sweeper.blank, length)
-    ends, chances = sweeper.from_every_state(steps[:, :-1])
-    return _chain(initial, (ends + chances).swapaxes(0, 1)), steps
+    starts = np.empty((states, steps.shape[1]))
+    starts[:, 0] = initial
+    for batch in slices(steps.shape[1] - 1, max(_TERMS_AT_ONCE // states**3, 64)):
+        ends, chances = sweeper.from_every_state(steps[:, batch])
+        transfers = (ends + chances).swapaxes(0, 1)
+        starts[:, batch.start : batch.stop + 1] = _chain(starts[:, batch.start], transfers)
+    return starts, steps
 
 
 def _cut(x: Ints, blank: int, length: int) -> Steps:

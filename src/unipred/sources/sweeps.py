@@ -77,12 +77,13 @@ class Sweeper:
                 )
 
     def _fill(self, record: Record, beliefs: Floats, steps: Steps, is_last: bool) -> Floats:
-        # In the last stride a faint state may underflow, since no sweep starts from there.
+        # In the last stride a faint state may underflow: no sweep starts from there, and the loss
+        # is below any float's share of a total that stays at least 1.
         if not (self.stride and (is_last or self._fit_floats(beliefs))):
             return self._in_logs(beliefs, steps, record)[0]
         ends, chances = self._in_floats(beliefs, steps, record)
         # In these blocks the likely states have died out, so the faint ones matter after all.
-        upset = np.flatnonzero(chances < -_BITS)
+        upset = np.flatnonzero((chances < -_BITS) & (beliefs.max(axis=0) > -np.inf))
         if upset.size:
             again = record.part(upset, slice(None))
             ends[:, upset] = self._in_logs(beliefs[:, upset], steps[:, upset], again)[0]
@@ -107,7 +108,7 @@ class Sweeper:
             return _as_logs(weights)
         odds = np.empty(steps.shape)
         totals = weights.sum(axis=0)
-        # The caller runs a block again if its total vanishes.
+        # A total of 0 gives NaN, but only after an impossible symbol or in a block that is redone.
         with np.errstate(all="ignore"):
             for step, symbols in enumerate(steps):
                 if record.laws.size:
@@ -138,7 +139,7 @@ class Sweeper:
 
 
 def _stride(transition: Floats, emission: Floats) -> int:
-    """A number of steps in which no positive weight can lose more than ``_BITS`` bits."""
+    """A number of steps in which the least positive weight falls by at most ``_BITS`` bits."""
 
     def most_bits(laws: Floats) -> float:
         return max(-math.log2(laws[laws > 0].min()), 0.5)

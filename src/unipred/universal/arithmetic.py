@@ -81,11 +81,11 @@ class _LowestTerms(NamedTuple):
     denominator: int
 
 
-def _fraction(top: int, bottom: int, primes: int) -> Fraction:
-    """``Fraction(top, bottom)``, given a small multiple of all the ``primes`` of ``bottom``."""
+def _fraction(top: int, bottom: int, small: int) -> Fraction:
+    """``Fraction(top, bottom)``, where every prime factor of ``bottom`` divides ``small``."""
     if top == 0:
         return Fraction(0)
-    common = primes
+    common = small
     while (common := math.gcd(common, top, bottom)) > 1:
         top, bottom = top // common, bottom // common
         common *= common

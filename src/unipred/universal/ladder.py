@@ -21,7 +21,7 @@ class Ladder:
         self.order = 0
         self._pieces = [Groups.single(0, self._size)]
         self._pairs: list[Groups] = []
-        # Roughly, the share of the positions whose groups the last count split.
+        # The last count's new groups for each old one, times the share of positions in groups.
         self.split_share = 1.0
         self._seen = np.arange(self._size + 1, dtype=np.int32)
         # Stored one place late, so that the matches of this order are the next order's seen.

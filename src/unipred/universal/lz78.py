@@ -10,7 +10,7 @@ from unipred.arrays import Ints
 from unipred.checks import as_count, as_symbols
 from unipred.universal.counting_measure import MAX_ALPHABET_SIZE
 
-# A table of all possible edges is faster than a dictionary, but may not be much longer than x.
+# A table of all possible edges is faster than a dictionary, but must not be much longer than x.
 _MOST_EDGES_A_SYMBOL = 16
 
 
