@@ -14,8 +14,10 @@ from benchmarks.timing import typical
 from unipred import approximation, distortions, martingales, prediction, randomness, toy_language
 from unipred import typical as typical_sets
 from unipred.data import compressors, samples
+from unipred.display import Figure
 from unipred.games import counting, counting_bounds, counting_square, counting_strategies
 from unipred.games.aggregating import mixed_loss
+from unipred.labs import all_labs
 from unipred.universal import coding_intervals, lz78_running_code_length
 
 Calls = dict[str, Callable[[], object]]
@@ -24,7 +26,8 @@ BUDGET = 0.05
 
 def rows() -> Iterator[str]:
     """The lines of several Markdown tables, each under its own heading."""
-    yield "CPU time on one thread, in milliseconds. Sequences are paths of a first-order chain."
+    yield "CPU time on one thread, in milliseconds, after one call that is not timed."
+    yield "Sequences are paths of a first-order chain."
     yield "\n### Measures\n"
     yield from _by_length(_measure_calls, inputs.ALPHABETS)
     yield "\n### Other functions of a sequence\n"
@@ -41,6 +44,8 @@ def rows() -> Iterator[str]:
 
 
 def _time(call: Callable[[], object]) -> str:
+    # The first call pays for memory that the process has not touched lately.
+    call()
     return milliseconds(typical(call, BUDGET)[0])
 
 
@@ -115,6 +120,8 @@ def _binary_calls(size: int, n: int) -> Calls:
     advice, x = inputs.forecasts(n, 10)
     game, cubic, values = up.SQUARE_LOSS, up.power_loss(3), advice[:, 0].copy()
     losses = game.loss(0, values), game.loss(1, values)
+    gains, bets = counting.step_gains(game, values), values / 4
+    word = "".join(map(str, x.tolist()))
     return {
         "Rotation.sample": lambda: rotation.sample(n, seed=seed),
         "Rotation.surprisal": lambda: rotation.surprisal(path),
@@ -127,6 +134,10 @@ def _binary_calls(size: int, n: int) -> Calls:
         "Game.substitute": lambda: game.substitute(*losses),
         "Game.is_superprediction": lambda: game.is_superprediction(*losses),
         "step_gains": lambda: counting.step_gains(game, values),
+        "mean_excess": lambda: counting_bounds.mean_excess(gains, 2),
+        "flat_gains": lambda: counting_bounds.flat_gains(1, bets),
+        "square_ceiling": lambda: counting_square.square_ceiling(n, values),
+        "best_programs": lambda: toy_language.best_programs(word),
         "coin_tail": lambda: martingales.coin_tail(np.arange(100), 0.3, n),
         "azuma_bound": lambda: martingales.azuma_bound(values, n),
         "azuma_radius": lambda: martingales.azuma_radius(0.05, values),
@@ -154,6 +165,9 @@ def _source_calls() -> Calls:
         "conditional_divergence(k=8)": lambda: martingales.conditional_divergence(
             hidden(), chain, 8
         ),
+        "SourceMixture.components(paths=1e3)": lambda: up.Mixture([chain, chain]).components(
+            paths=1000
+        ),
         "compress, Markov, n=1e3": lambda: up.compress(x, chain),
         "decompress, Markov, n=1e3": lambda: up.decompress(bits, len(x), chain),
         "coding_intervals, Markov, n=1e3": lambda: coding_intervals(x, chain),
@@ -161,6 +175,7 @@ def _source_calls() -> Calls:
         "Game and its beta0": lambda: up.Game(_cubic_loss).beta0,
         "Game and its beta_mixable": lambda: up.Game(_cubic_loss).beta_mixable,
         "Game and its lemmas": lambda: up.Game(_cubic_loss).lemmas,
+        "Game and its delta": lambda: up.Game(lambda s, t: abs(s - t) ** 4).delta,
         "Game.image": lambda: up.SQUARE_LOSS.image(0.5),
     }
 
@@ -174,7 +189,8 @@ def _chapter_calls() -> Calls:
     x = inputs.markov_sample(2, 10**4)
     word = "".join(map(str, x[:1000]))
     program, test = toy_language.shortest_program(word), randomness.FrequencyTest(2)
-    words = test.words(2, 14)
+    words, figure = test.words(2, 14), all_labs()["learner-and-source"]()
+    assert isinstance(figure, Figure)
     return {
         "typical_set(n=1e3)": lambda: typical_sets.typical_set(chain, 1000, 0.05),
         "typical_count(n=300)": lambda: typical_sets.typical_count(chain, 300, 0.05),
@@ -193,6 +209,8 @@ def _chapter_calls() -> Calls:
         "shortest_program, n=1e3": lambda: toy_language.shortest_program(word),
         "run, n=1e3": lambda: toy_language.run(program),
         "strings_within(20, 16)": lambda: toy_language.strings_within(20, 16),
+        "Figure.to_svg, the first lab": figure.to_svg,
+        "Figure.to_matplotlib, the first lab": figure.to_matplotlib,
         "phage_lambda": samples.phage_lambda,
         "seattle_weather": samples.seattle_weather,
         "english(5e4)": samples.english,
@@ -203,6 +221,7 @@ def _chapter_calls() -> Calls:
 def _counting_calls() -> Calls:
     game = up.SQUARE_LOSS
     gains = counting.step_gains(game, np.linspace(0.5, 1, 500))
+    played = counting_strategies.play_all(game, lambda pasts: 0.6, 20, vectorised=True)
     return {
         "count_easy(n=2e3, m=8)": lambda: up.count_easy(game, 0.6, 2000, 8),
         "easy_fractions(n=2e3, m=8)": lambda: counting.easy_fractions(game, 0.6, 2000, 8),
@@ -211,6 +230,9 @@ def _counting_calls() -> Calls:
         "play_all(n=20, vectorised)": lambda: counting_strategies.play_all(
             game, lambda pasts: 0.6, 20, vectorised=True
         ),
+        "Gains.count, n=20": lambda: played.count(0.5),
+        "Gains.count_ever, n=20": lambda: played.count_ever(0.5),
+        "all_strings(20)": lambda: counting_strategies.all_strings(20),
         "fair_bet": lambda: counting_bounds.fair_bet(up.LOG_LOSS, 0.75),
         "necessary_lengths, 500 predictions": lambda: counting_bounds.necessary_lengths(
             gains, 2, [8, 16], theta=0.25

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
+
 import unipred as up
 from benchmarks import inputs
 from benchmarks.tables import factor, figures, header, length, milliseconds, row
@@ -38,6 +40,7 @@ def _limited(ratio: float, limit: int) -> str:
 
 
 def _longer_input() -> Iterator[str]:
+    yield "The median of the calls that start within 1 s and 10 s, after one that is not timed.\n"
     times = ("1e6 (ms)", "1e7 (ms)", f"Growth (at most {MOST_TIME}x)")
     yield from header("D", *times, "1e6 (MB)", "1e7 (MB)", f"Growth (at most {MOST_MEMORY}x)")
     for size in inputs.ALPHABETS:
@@ -111,10 +114,12 @@ def _large_state_spaces() -> Iterator[str]:
     yield from header("Source", "States", "Construction", "Sampling", "Surprisal")
     for states in (2, 16, 256, 1024):
         transition, emission = inputs.random_laws(states, states), inputs.random_laws(states, 4)
+        sticky = 0.999 * np.eye(states) + 0.001 * transition
         makers: dict[str, Callable[[], up.Source]] = {
             "Markov, order 1": partial(up.Markov, transition),
             "Markov, binary": partial(up.Markov, inputs.random_laws(states, 2)),
             "Hidden Markov": partial(up.HiddenMarkov, transition, emission),
+            "Hidden Markov, sticky": partial(up.HiddenMarkov, sticky, emission),
         }
         for name, make in makers.items():
             construction, source = typical(make)

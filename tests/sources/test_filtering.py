@@ -71,7 +71,7 @@ def test_tiny_probabilities_are_kept(tiny):
     sharpness=st.sampled_from([1, 10, 60, 300]),
     zeros=st.sampled_from([0, 0.4, 0.9]),
     own_path=st.booleans(),
-    many_states=st.sampled_from([3, 64]),
+    many_states=st.sampled_from([4, 64]),
     cells=st.sampled_from([20, 30_000]),
     seed=st.integers(0, 10**6),
 )

@@ -18,7 +18,8 @@ from unipred.sources.sweeps import Record, Steps, Sweeper
 _SAME_BELIEF = 2e-14
 # Up to this many states, running whole blocks from each costs too little to look for a short cut.
 _FEW_STATES = 2
-# Beyond this many states, running from each of them costs more than a plain loop.
+# Beyond this many states, running the blocks' tails from each costs more than a plain loop.
+# Whole blocks do so beyond half as many.
 _MANY_STATES = 64
 # Linking two blocks takes states**3 terms.
 _TERMS_AT_ONCE = 2**20
@@ -51,13 +52,13 @@ def forward_filter(
 def _blocks(sweeper: Sweeper, initial: Floats, x: Ints) -> tuple[Floats, Steps]:
     """The logarithms of the belief before each block, and the blocks."""
     n, states = len(x), sweeper.states
-    if states > _MANY_STATES or n < 32:
-        return initial[:, None], _cut(x, sweeper.blank, n + 1)
-    if states > _FEW_STATES:
+    if _FEW_STATES < states <= _MANY_STATES:
         steps = _cut(x, sweeper.blank, math.isqrt(n * states // 16) + 1)
         ends = _ends_if_forgetful(sweeper, steps[:, :-1])
         if ends is not None:
             return np.column_stack([initial, ends]), steps
+    if 2 * states > _MANY_STATES or n < 32:
+        return initial[:, None], _cut(x, sweeper.blank, n + 1)
     # A faint state does not slow a block of one stride. But linking very short blocks costs more.
     length = min(math.isqrt(n * states // 200) + 8, max(sweeper.stride, 4 * states), n)
     steps = _cut(x, sweeper.blank, length)
@@ -81,7 +82,8 @@ def _cut(x: Ints, blank: int, length: int) -> Steps:
 def _ends_if_forgetful(sweeper: Sweeper, steps: Steps) -> Floats | None:
     """The belief after each block, if its last few symbols settle it whatever came before."""
     tail = 32
-    while 2 * tail <= len(steps):
+    # The more states there are, the sooner a failed search outweighs a plain loop.
+    while max(2, sweeper.states // 8) * tail <= len(steps) and steps.size:
         ends, chances = sweeper.from_every_state(steps[-tail:])
         highest = ends.max(axis=1)
         lowest = np.where(chances > -np.inf, ends, np.inf).min(axis=1)
