@@ -25,4 +25,4 @@ def log_sum(logs: Floats) -> Floats:
 
 def log_divide(logs: Floats, totals: Floats) -> Floats:
     """The logarithm of a part over its total, taking 0 / 0 as 0."""
-    return logs - np.minimum(np.maximum(totals, -_HUGE), _HUGE)
+    return logs - totals.clip(-_HUGE, _HUGE)
