@@ -33,6 +33,10 @@ CROWDED_LABELS = """() => [...document.querySelectorAll(".up-panel")].flatMap((p
 SCROLLING_FORMULAS = """() => [...document.querySelectorAll("span.math, .up-scroll")]
     .filter((formula) => formula.scrollWidth > formula.clientWidth)
     .map((formula) => formula.textContent)"""
+# A section clips what sticks out of it, so the page's own width would not show that.
+CLIPPING_SECTIONS = """() => [...document.querySelectorAll("article section")]
+    .filter((section) => section.scrollWidth > section.clientWidth)
+    .map((section) => section.id)"""
 RAW_MARKUP = r"""() => {
     const article = document.querySelector("article").cloneNode(true);
     const literal = "pre, code, .sig, mjx-container, script";
@@ -54,6 +58,7 @@ def test_page_fits_and_is_accessible(browser, site, name, width, scheme):
         page.evaluate("document.fonts.ready")
         page.add_style_tag(content="* { transition: none !important }")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(CLIPPING_SECTIONS) == []
         assert page.evaluate(RAW_MARKUP) is None
         assert page.evaluate(CROWDED_LABELS) == []
         assert width == 390 or page.evaluate(SCROLLING_FORMULAS) == []

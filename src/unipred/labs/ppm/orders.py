@@ -1,7 +1,10 @@
 """The orders of PPM in competition, and the mixture that follows the winner."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from unipred.arrays import Floats, Ints
 from unipred.display import (
     Axis,
     Bars,
@@ -21,13 +24,21 @@ from unipred.display import (
 )
 from unipred.labs.common import EXAMPLES, length_axis, length_slider, source_choice
 from unipred.sources import Rotation
-from unipred.universal import PPM
+from unipred.universal import PPM, Analysis
 
 SOURCES = ("fair", "biased", "markov", "order2", "hidden", "even")
 # The orders below this are drawn one by one.
 SHOWN = 13
 ANGLES = {"golden": "Golden ratio", "silver": "√2", "pi": "π"}
 ROTATION_LONGEST = 20_000
+
+
+@lru_cache(maxsize=1)
+def _rates(source: str, n: int, seed: int) -> tuple[Floats, Floats]:
+    """Bits per symbol under each order shown and under the mixture, kept while k moves."""
+    x, lengths = EXAMPLES[source].source.sample(n, seed=seed), log_spaced(n)
+    single = np.array([running_mean(PPM(2, k).surprisal(x), lengths) for k in range(SHOWN)])
+    return single, running_mean(PPM(2).surprisal(x), lengths)
 
 
 @lab(
@@ -39,10 +50,8 @@ ROTATION_LONGEST = 20_000
 )
 def ppm_orders(source: str, order: int, n: int, seed: int) -> Figure:
     """Bits per symbol along one path, and at its end for every order."""
-    example = EXAMPLES[source]
-    x, lengths = example.source.sample(n, seed=seed), log_spaced(n)
-    single = np.array([running_mean(PPM(2, k).surprisal(x), lengths) for k in range(SHOWN)])
-    mixed = running_mean(PPM(2).surprisal(x), lengths)
+    example, lengths = EXAMPLES[source], log_spaced(n)
+    single, mixed = _rates(source, n, seed)
     limits = example.source.conditional_entropies(SHOWN - 1)
     rate = Axis("code length (bits per symbol)", limits=(0.2, 1.2))
     over_time = [
@@ -103,6 +112,13 @@ def ppm_posterior(source: str, n: int, seed: int) -> Figure:
     )
 
 
+@lru_cache(maxsize=1)
+def _analysed_rotation(angle: str, n: int, seed: int) -> tuple[Ints, Analysis]:
+    """A path and what the mixture makes of it, kept while k moves."""
+    x = Rotation(angle).sample(n, seed=seed)
+    return x, PPM(2).analyse(x)
+
+
 @lab(
     "No fixed order is enough",
     angle=Choice("Angle, in turns", ANGLES, "golden"),
@@ -112,9 +128,8 @@ def ppm_posterior(source: str, n: int, seed: int) -> Figure:
 )
 def ppm_rotation(angle: str, order: int, n: int, seed: int) -> Figure:
     """The total cost of a rotation under one order, the mixture and the source itself."""
-    source = Rotation(angle)
-    x, lengths = source.sample(n, seed=seed), log_spaced(n)
-    found = PPM(2).analyse(x)
+    source, lengths = Rotation(angle), log_spaced(n)
+    x, found = _analysed_rotation(angle, n, seed)
     single, mixed, own = (
         bits.cumsum()[lengths - 1]
         for bits in (PPM(2, order).surprisal(x), found.surprisal, source.surprisal(x))
