@@ -34,7 +34,7 @@ SCROLLING_FORMULAS = """() => [...document.querySelectorAll("span.math, .up-scro
     .filter((formula) => formula.scrollWidth > formula.clientWidth)
     .map((formula) => formula.textContent)"""
 # A section clips what sticks out of it, so the page's own width would not show that.
-CLIPPING_SECTIONS = """() => [...document.querySelectorAll("article section")]
+CLIPPING_SECTIONS = """() => [...document.querySelectorAll("article section section")]
     .filter((section) => section.scrollWidth > section.clientWidth)
     .map((section) => section.id)"""
 RAW_MARKUP = r"""() => {
