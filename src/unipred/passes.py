@@ -67,6 +67,17 @@ def by_columns(function: Callable[..., NDArray[Any]], *tables: Floats) -> NDArra
     return np.asarray(by_rows(transposed, *tables), order="C")[()]
 
 
+def scale_rows(table: Floats, factors: Floats) -> Floats:
+    """Multiply each row of ``table`` by its factor, in place, and return it.
+
+    >>> scale_rows(np.ones((2, 2)), np.array([2.0, 3.0])).tolist()
+    [[2.0, 2.0], [3.0, 3.0]]
+    """
+    # numpy's inner loop should not run along a very short row.
+    np.multiply(table.T, factors, out=table.T, order="C" if table.shape[1] < 8 else "F")
+    return table
+
+
 def accumulate(values: Floats) -> Floats:
     """Replace ``values`` by their running sums along the last axis, and return them.
 

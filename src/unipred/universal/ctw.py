@@ -4,10 +4,10 @@ import numpy as np
 
 from unipred.arrays import Floats
 from unipred.checks import as_count
-from unipred.passes import cache_slices
+from unipred.passes import scale_rows
 from unipred.universal.contexts import Keys
 from unipred.universal.counting_measure import CountingMeasure, shares
-from unipred.universal.stretches import stretches
+from unipred.universal.stretches import cells_held, stretches
 from unipred.universal.tallies import Tally
 from unipred.universal.tree import Branch, context_tree
 from unipred.universal.work import Work
@@ -39,72 +39,63 @@ class CTW(CountingMeasure):
         return f"CTW({self.alphabet_size}, depth={self.depth})"
 
     def _chances(self, symbols: Keys, work: Work, tally: Tally | None = None) -> Floats:
-        return self._climb(symbols, work, tally, whole_laws=False)[0][0]
+        return self._climb(symbols, work, tally, whole_laws=False)[:, 0]
 
     def _laws(self, symbols: Keys, work: Work) -> Floats:
-        columns, spare = self._climb(symbols, work, None, whole_laws=True)
-        laws = spare.reshape(-1, self.alphabet_size)[1:]
-        for rows in cache_slices(*laws.shape):
-            laws[rows] = columns[:, rows].T
-        return laws
+        return self._climb(symbols, work, None, whole_laws=True)
 
-    def _climb(
-        self, symbols: Keys, work: Work, tally: Tally | None, whole_laws: bool
-    ) -> tuple[Floats, Floats]:
-        """A column for each position: its whole law, or only the chance of its own symbol.
-
-        The second array has been used, and so is cheaper to fill than fresh memory.
-        """
+    def _climb(self, symbols: Keys, work: Work, tally: Tally | None, whole_laws: bool) -> Floats:
+        """A row for each position: its whole law, or only the chance of its own symbol."""
         levels = context_tree(symbols, self.depth, work)
-        shape = (self.alphabet_size if whole_laws else 1, len(symbols) + 1)
+        shape = (len(symbols) + 1, self.alphabet_size if whole_laws else 1)
         below, above = np.empty(shape), np.empty(shape)
         # A context met only once predicts uniformly, and so do all its extensions.
-        below[:, 0] = above[:, 0] = 1 / self.alphabet_size
+        below[0] = above[0] = 1 / self.alphabet_size
         while levels:
             branches, depth = levels.pop(), len(levels)
             work.spend(sum(map(len, branches)), depth, depth)
             number = 1
             for branch in branches:
-                mixed = above[:, number : number + len(branch)]
+                mixed = above[number : number + len(branch)]
                 self._weigh(branch, None if depth == self.depth else below, mixed, tally)
                 number += len(branch)
             below, above = above, below
-        return below[:, 1:], above
+        return below[1:]
 
     def _weigh(
         self, branch: Branch, below: Floats | None, mixed: Floats, tally: Tally | None
     ) -> None:
         """Fill ``mixed`` with the branch's own estimates, mixed with those ``below`` it, if any."""
-        width = len(mixed)
+        width = mixed.shape[1]
         matches = None if width > 1 else branch.groups().ranks_among_equals(branch.held)
         weights = np.empty((2, len(branch) if tally else 0))
         for stretch in stretches(branch.first, width):
             rows, held = stretch.rows, branch.held[stretch.rows]
-            counts = stretch.earlier_counts(held, width) if matches is None else matches[None, rows]
+            counts = stretch.earlier_counts(held, width) if matches is None else matches[rows, None]
             own = counts.astype(np.float64)
             own += self._prior
-            own /= stretch.ranks() + self.alphabet_size * self._prior
+            per_count = 1 / (stretch.ranks().astype(np.float64) + self.alphabet_size * self._prior)
             share: Floats | float
             rest: Floats | float
             if below is None:
-                share, rest, mixed[:, rows] = 1.0, 0.0, own
+                share, rest, mixed[rows] = 1.0, 0.0, scale_rows(own, per_count)
             else:
-                deeper = below.take(branch.links[rows], axis=1)
-                share, rest = shares(stretch.earlier_sums(_log_ratios(own, deeper, held)))
-                own *= share
-                deeper *= rest
-                np.add(own, deeper, out=mixed[:, rows])
+                # The links are in range; "clip" only spares numpy a copy.
+                deeper = below.take(branch.links[rows], axis=0, out=mixed[rows], mode="clip")
+                ratios = _ratios(own, deeper, held)
+                ratios *= per_count
+                share, rest = shares(stretch.earlier_sums(np.log(ratios, out=ratios)))
+                scale_rows(deeper, rest)
+                deeper += scale_rows(own, per_count * share)
             if tally:
                 weights[0, rows], weights[1, rows] = share, rest
         if tally:
             tally.blend(branch.groups(), *weights)
 
 
-def _log_ratios(own: Floats, deeper: Floats, held: Keys) -> Floats:
-    """For each column, how much better ``own`` than ``deeper`` predicts the symbol ``held``."""
-    if len(own) > 1:
-        cells = held * np.intp(len(held))
-        cells += np.arange(len(held), dtype=np.intp)
+def _ratios(own: Floats, deeper: Floats, held: Keys) -> Floats:
+    """For each row, ``own`` over ``deeper`` at the symbol ``held``."""
+    if own.shape[1] > 1:
+        cells = cells_held(held, own.shape[1])
         own, deeper = own.take(cells), deeper.take(cells)
-    ratios = (own / deeper).ravel()
-    return np.log(ratios, out=ratios)
+    return (own / deeper).ravel()

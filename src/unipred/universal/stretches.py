@@ -6,7 +6,7 @@ import numpy as np
 
 from unipred.arrays import Bools, Floats
 from unipred.passes import accumulate
-from unipred.universal.contexts import Counts, Keys, gaps
+from unipred.universal.contexts import Counts, Indices, Keys, gaps
 
 _LONGEST = 40_000
 _MOST_CELLS = 2**17
@@ -43,17 +43,19 @@ class Stretch:
         return np.arange(self._length, dtype=np.int32) - bases.repeat(self._sizes)
 
     def earlier_counts(self, held: Keys, alphabet_size: int) -> Counts:
-        """For each symbol (rows), how many earlier members of each member's group held it."""
-        holds = held == np.arange(alphabet_size, dtype=held.dtype)[:, None]
-        counts = np.zeros((alphabet_size, self._length), dtype=np.int32)
-        counts[:, 1:] = holds[:, :-1]
-        counts = counts.cumsum(axis=1, dtype=np.int32)
-        bases = counts.take(self._starts, axis=1)
+        """For each symbol (columns), how many earlier members of each member's group held it."""
+        # With an even width, two counts are summed at once as the halves of one long integer.
+        width = alphabet_size + alphabet_size % 2
+        counts = np.zeros((self._length + 1, width), dtype=np.int32)
+        counts[1:].ravel()[cells_held(held, width)] = 1
+        pairs = counts.view(np.int64)
+        pairs.cumsum(axis=0, out=pairs)
+        bases = counts.take(self._starts, axis=0)
         if self._carried:
-            bases[:, 0] = -self._carried._counts
-        counts -= bases.repeat(self._sizes, axis=1)
-        self._counts = counts[:, -1] + holds[:, -1]
-        return counts
+            bases[0] = -self._carried._counts
+        self._counts = counts[-1] - bases[-1]
+        counts[:-1] -= bases.repeat(self._sizes, axis=0)
+        return counts[:-1, :alphabet_size]
 
     def earlier_sums(self, values: Floats) -> Floats:
         """For each member, the sum of ``values`` over the earlier members of its group."""
@@ -68,6 +70,13 @@ class Stretch:
         sums -= bases.repeat(self._sizes)
         self._sum = sums[-1] + values[-1]
         return sums
+
+
+def cells_held(held: Keys, width: int) -> Indices:
+    """In a flattened table with a row for each member, the cell of the symbol that it holds."""
+    cells = held.astype(np.intp)
+    cells += np.arange(0, len(held) * width, width, dtype=np.intp)
+    return cells
 
 
 def stretches(first: Bools, width: int) -> Iterator[Stretch]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from unipred.arrays import Bools, Floats, Ints
 from unipred.measure import TIE_TOLERANCE
+from unipred.passes import scale_rows
 from unipred.universal.contexts import Counts, Groups, Indices, Keys, run_starts
 from unipred.universal.stretches import stretches
 
@@ -112,7 +113,7 @@ class Laws(Tally):
             rows = groups.positions[stretch.rows]
             counts = stretch.earlier_counts(self._symbols.take(rows), self._alphabet_size)
             laws = self._table.take(rows, axis=0)
-            np.add(laws.T, counts * per_count[stretch.rows], out=laws.T, order="C")
+            laws += scale_rows(counts.astype(np.float64), per_count[stretch.rows])
             self._table.view(whole_row).ravel()[rows] = laws.view(whole_row).ravel()
 
 
