@@ -20,9 +20,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon
 from matplotlib.text import Text
 from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
-from PIL import Image
 
 from unipred.display.figure import Figure
+from unipred.display.png import encode_png
 from unipred.display.scene import Scene, compose
 from unipred.display.shapes import Dots, Fill, Shape, Stroke, Tiles, Words
 from unipred.display.style import DASHES, STYLES
@@ -91,11 +91,7 @@ class PanelPainter:
             for artist in _add_shapes(self._axes, scene):
                 self._axes.draw_artist(artist)
                 artist.remove()
-        png = io.BytesIO()
-        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
-        # The picture only crosses a local socket, where compressing it costs more than it saves.
-        pixels.save(png, "png", compress_level=1)
-        return png.getvalue()
+        return encode_png(np.asarray(self._canvas.buffer_rgba()))
 
 
 def to_matplotlib(figure: Figure) -> MatplotlibFigure:

@@ -97,11 +97,12 @@ class LabWidget:
 
     def _show(self, answer: Answer) -> None:
         scenes = [] if isinstance(answer, str) else [compose(panel) for panel in answer.panels]
+        # The words go first, so that the browser lays them out while the picture is painted.
+        self.words.value = words_html(answer)
         self.panels += [_PanelWidget() for _ in scenes[len(self.panels) :]]
         for panel, scene in zip(self.panels, scenes, strict=False):
             panel.show(scene, panel_width(scene, alone=len(scenes) == 1))
         self._picture.children = [panel.box for panel in self.panels[: len(scenes)]]
-        self.words.value = words_html(answer)
         self._progress.layout.display = "none"
         for name, row in self._rows.items():
             row.layout.display = None if self.lab.controls[name].applies(self.values) else "none"
@@ -128,8 +129,8 @@ class _PanelWidget:
 
     def show(self, scene: Scene, width: int) -> None:
         self.box.layout.width = f"{width}px"
-        self.image.value = self._painter.paint(scene, width)
         self._legend.value = legend_html(scene)
+        self.image.value = self._painter.paint(scene, width)
 
 
 def _button(words: str, action: Any, width: str = "auto") -> Any:

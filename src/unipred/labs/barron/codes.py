@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from unipred.display import Axis, Boxes, Figure, Mark, Panel, Rule, Slider, Text, grid, lab
+from unipred.display import Axis, Boxes, Figure, Label, Mark, Panel, Rule, Slider, Text, grid, lab
 from unipred.labs.common import coin
 from unipred.universal import coding_intervals, compress
 
@@ -55,8 +55,16 @@ def codeword_intervals(words: str) -> Figure | str:
         sides = left[overlaps], right[overlaps], at - 0.2, at + 0.2
         marks.append(Boxes(*sides, label="overlaps another (thin bar)", role="bound"))
         verdict = "Not prefix-free: {} is a prefix of {}.".format(*(code[i] for i in clashes[0]))
+    # A bar lies within one half of the unit interval, so its word fits on the other side.
+    for row, word in enumerate(code):
+        if word[0] == "0":
+            marks.append(Label(right[row] + 0.015, -row, word, anchor="start", role="truth"))
+        else:
+            marks.append(Label(left[row] - 0.015, -row, word, anchor="end", role="truth"))
+    # Rows come in fours, so that the bars hold still while the reader types.
+    numbers = [str(row + 1) for row in range(len(code) + -len(code) % 4)]
     return Figure(
-        Panel(marks, UNIT, _rows("codeword", code)),
+        Panel(marks, UNIT, _rows("codeword", numbers)),
         caption="Two intervals overlap exactly when one codeword is a prefix of the other.",
         note=f"{verdict} The widths add up to {sum(Fraction(1, 2 ** len(w)) for w in code)}.",
         alt="One bar for each codeword, over the part of the unit interval that it claims.",
