@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import tempfile
@@ -67,12 +68,18 @@ def run_all(page: Page, url: str) -> None:
     }""")
 
 
+def is_listening(port: int) -> bool:
+    """Whether this local port is open yet. Jupyter announces its address a moment too soon."""
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def _address(home: Path, server: "subprocess.Popen[bytes]") -> str:
     for _ in range(1200):
         if server.poll() is not None:
             break
         time.sleep(0.1)
         for path in home.glob("jpserver-*.json"):
-            if content := path.read_text():
+            if (content := path.read_text()) and is_listening(json.loads(content)["port"]):
                 return str(json.loads(content)["url"])
     raise RuntimeError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from tools.jupyterlab import is_listening
+
 ROOT = Path(__file__).parents[2]
 ENVIRONMENT = {
     name: value
@@ -120,7 +122,7 @@ def listing_from_jupyterlab(scripts, folder):
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         deadline = time.monotonic() + 300
-        while f"127.0.0.1:{port}/lab" not in log.read_text():
+        while f"127.0.0.1:{port}/lab" not in log.read_text() or not is_listening(port):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.2)
         address = f"http://127.0.0.1:{port}/api/contents?token={token}"
