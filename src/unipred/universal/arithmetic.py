@@ -9,7 +9,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import accumulate, islice
+from itertools import accumulate
 from numbers import Rational
 from typing import NamedTuple
 
@@ -29,18 +29,16 @@ class _Interval(NamedTuple):
     low: int = 0
     width: int = 1
     scale: int = 1
-    # The latest factor of the scale.
-    total: int = 1
 
     def part(self, cuts: list[int], symbol: int) -> "_Interval":
         start, stop, total = cuts[symbol], cuts[symbol + 1], cuts[-1]
         low = self.low * total + self.width * start
-        return _Interval(low, self.width * (stop - start), self.scale * total, total)
+        return _Interval(low, self.width * (stop - start), self.scale * total)
 
-    def reduced(self) -> "_Interval":
-        """The same interval, without any divisor that its numbers share with ``total``."""
-        common = math.gcd(self.total, self.low, self.width, self.scale)
-        return _Interval(self.low // common, self.width // common, self.scale // common, self.total)
+    def reduced(self, small: int) -> "_Interval":
+        """The same interval, without any divisor that its numbers share with ``small``."""
+        common = math.gcd(small, *self)
+        return _Interval(self.low // common, self.width // common, self.scale // common)
 
     def holds(self, word: int, length: int) -> bool:
         """Whether every number whose first ``length`` binary digits spell ``word`` is inside."""
@@ -58,16 +56,16 @@ def coding_intervals(x: ArrayLike, measure: Measure) -> list[tuple[Fraction, Fra
     >>> [f"{low} to {high}" for low, high in coding_intervals([1, 0], PPM(2, order=1))]
     ['0 to 1', '1/2 to 1', '1/2 to 3/4']
     """
-    x = as_symbols(x, measure.alphabet_size)
-    ends, totals = [(Fraction(0), Fraction(1))], 1
-    nested = islice(_intervals(x, measure, reduce=True), 1, None)
-    for (low, width, scale, total), symbol in zip(nested, x, strict=True):
-        totals = math.lcm(totals, total)
+    interval, totals = _Interval(), 1
+    ends = [(Fraction(0), Fraction(1))]
+    for cuts, symbol in _steps(x, measure):
+        low, width, scale = interval = interval.part(cuts, symbol).reduced(cuts[-1])
+        totals = math.lcm(totals, cuts[-1])
         # An end that has stayed put would be slow to reduce again.
         left, right = ends[-1]
-        if symbol > 0:
+        if cuts[symbol] > 0:
             left = _fraction(low, scale, totals)
-        if symbol < measure.alphabet_size - 1:
+        if cuts[symbol + 1] < cuts[-1]:
             right = _fraction(low + width, scale, totals)
         ends.append((left, right))
     return ends
@@ -103,8 +101,9 @@ def compress(x: ArrayLike, measure: Measure) -> Ints:
     >>> compress([0] * 20, PPM(2)).tolist()
     [0, 0, 0, 0, 0]
     """
-    for interval in _intervals(x, measure):  # noqa: B007
-        pass
+    interval = _Interval()
+    for cuts, symbol in _steps(x, measure):
+        interval = interval.part(cuts, symbol)
     length = max(0, interval.scale.bit_length() - interval.width.bit_length() - 1)
     while True:
         word = -(-(interval.low << length) // interval.scale)
@@ -139,16 +138,14 @@ def decompress(bits: ArrayLike, n: int, measure: Measure) -> Ints:
     return x
 
 
-def _intervals(x: ArrayLike, measure: Measure, reduce: bool = False) -> Iterator[_Interval]:
+def _steps(x: ArrayLike, measure: Measure) -> Iterator[tuple[list[int], int]]:
+    """Each symbol of ``x``, after the cuts of the law that it is coded under."""
     x = as_symbols(x, measure.alphabet_size)
-    interval = _Interval()
-    yield interval
     for i in range(_checked_length(len(x))):
-        interval = interval.part(_cuts(measure, x[:i]), int(x[i]))
-        if interval.width == 0:
+        cuts, symbol = _cuts(measure, x[:i]), int(x[i])
+        if cuts[symbol] == cuts[symbol + 1]:
             raise ValueError(f"the symbol {x[i]} at position {i} has probability 0, so has no code")
-        interval = interval.reduced() if reduce else interval
-        yield interval
+        yield cuts, symbol
 
 
 def _cuts(measure: Measure, prefix: Ints) -> list[int]:
