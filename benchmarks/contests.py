@@ -64,7 +64,7 @@ def hidden_surprisal(size: int, n: int, switch: float | None = None) -> Contest:
     """The library finds every symbol's surprisal, and the peer their sum.
 
     ``switch`` fixes the chance that the hidden state changes. Near 0 or 1 the filter is slow to
-    forget, which is the library's hardest case.
+    forget, and at 1 a state grows ever less likely.
     """
     source = inputs.hidden_chain(size)
     if switch is not None:

@@ -10,9 +10,9 @@ from itertools import accumulate
 from numbers import Real
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from unipred.arrays import Bools, Floats
+from unipred.arrays import Bools, Floats, Indices
 from unipred.checks import as_count
 from unipred.sources import Markov, Source
 
@@ -22,8 +22,6 @@ LONGEST_COUNTED = 1000
 _IMPOSSIBLE = 1e30
 # A string on the very edge of the typical set belongs to it, whichever way the sums round.
 _EDGE = 1e-12
-
-Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,8 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from unipred.arrays import Floats
+from unipred.arrays import Floats, Indices
 from unipred.games.curve import LossCurve
 from unipred.games.numerics import bisect
 
@@ -42,7 +41,7 @@ class Substitution:
             predictions[missed] = self._bisect(gaps[missed])
         return predictions
 
-    def _misses(self, predictions: Floats, gaps: Floats) -> NDArray[np.intp]:
+    def _misses(self, predictions: Floats, gaps: Floats) -> Indices:
         reached = self._curve.gap(predictions)
         is_met = (np.abs(reached - gaps) <= 2e-12 * self._curve.scale) | (reached == gaps)
         return np.flatnonzero(~is_met)

@@ -6,11 +6,9 @@ Stored outputs and links depend on every value made here, so none may ever chang
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from unipred.arrays import Floats
-
-Indices = NDArray[np.intp]
+from unipred.arrays import Floats, Indices
+from unipred.passes import slices
 
 # The stride of ``PCG64.jumped``. Advancing one generator is far quicker than making many.
 _STREAM_STRIDE = 0x9E3779B97F4A7C15F39CC0605CEDC835
@@ -59,8 +57,7 @@ class InverseCdf:
             return self._invert(rows, draws)
         symbols = np.empty(len(draws), dtype=np.intp)
         # Pieces that stay in the processor's cache.
-        for start in range(0, len(draws), _CHUNK):
-            piece = slice(start, start + _CHUNK)
+        for piece in slices(len(draws), _CHUNK):
             symbols[piece] = self._invert(
                 rows if isinstance(rows, int) else rows[piece], draws[piece]
             )

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unipred.arrays import Bools, Floats, Ints
+from unipred.arrays import Bools, Floats, Indices, Ints
 from unipred.passes import cache_slices
-from unipred.sources.drawing import Indices, InverseCdf
+from unipred.sources.drawing import InverseCdf
 
 _FEW_DRAWS = 8000
 _MOST_MOVES = 2**16 - 1

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unipred.arrays import Bools, Ints
+from unipred.arrays import Bools, Indices, Ints
+from unipred.passes import slices
 
-Indices = NDArray[np.intp]
 Counts = NDArray[np.int32]
 # Symbols in the narrowest type that holds them: numpy sorts 8 and 16 bits in linear time.
 Keys = NDArray[np.integer[Any]]
@@ -178,8 +178,8 @@ def _split_large_group(positions: Indices, held: Keys, matches: Counts) -> list[
     values = np.arange(int(np.iinfo(held.dtype).max) + 1, dtype=held.dtype)
     sizes = np.zeros(len(values), dtype=np.int32)
     parts: defaultdict[int, list[Counts]] = defaultdict(list)
-    for start in range(0, len(positions), _PIECE):
-        stretch, keys = positions[start : start + _PIECE], held[start : start + _PIECE]
+    for rows in slices(len(positions), _PIECE):
+        stretch, keys = positions[rows], held[rows]
         order = _stable_order(keys)
         stretch, starts = stretch.take(order), keys.searchsorted(values, sorter=order)
         counts = gaps(starts, len(stretch))

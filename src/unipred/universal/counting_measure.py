@@ -7,6 +7,7 @@ import numpy as np
 from unipred.arrays import Floats, Ints
 from unipred.checks import as_count
 from unipred.measure import Measure, most_probable
+from unipred.passes import slices
 from unipred.universal.contexts import Keys, narrowed
 from unipred.universal.shortlists import shortlists
 from unipred.universal.tallies import Laws, Leaders, Tally
@@ -89,8 +90,8 @@ class CountingMeasure(Measure):
         doubtful = (~certain).nonzero()[0]
         # The rows left in doubt get their whole laws, a bounded number at a time.
         step = max(1, _CELLS_AT_ONCE // self.alphabet_size)
-        for start in range(0, len(doubtful), step):
-            rows = doubtful[start : start + step]
+        for piece in slices(len(doubtful), step):
+            rows = doubtful[piece]
             prefix = symbols[: rows[-1] + 1]
             laws = Laws(prefix, self.alphabet_size, self._prior, rows)
             self._chances(prefix, work, laws)

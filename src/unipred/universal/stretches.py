@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from unipred.arrays import Bools, Floats
-from unipred.passes import accumulate
-from unipred.universal.contexts import Counts, Indices, Keys, gaps
+from unipred.arrays import Bools, Floats, Indices
+from unipred.passes import accumulate, slices
+from unipred.universal.contexts import Counts, Keys, gaps
 
 _LONGEST = 40_000
 _MOST_CELLS = 2**17
@@ -83,6 +83,6 @@ def stretches(first: Bools, width: int) -> Iterator[Stretch]:
     """Consecutive stretches, short enough that ``width`` numbers a member fit the cache."""
     length = max(1, min(_LONGEST, _MOST_CELLS // width))
     stretch = None
-    for start in range(0, len(first), length):
-        stretch = Stretch(first, slice(start, start + length), stretch)
+    for rows in slices(len(first), length):
+        stretch = Stretch(first, rows, stretch)
         yield stretch

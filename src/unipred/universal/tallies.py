@@ -8,10 +8,10 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from unipred.arrays import Bools, Floats, Ints
+from unipred.arrays import Bools, Floats, Indices, Ints
 from unipred.measure import TIE_TOLERANCE
-from unipred.passes import scale_rows
-from unipred.universal.contexts import Counts, Groups, Indices, Keys, run_starts
+from unipred.passes import scale_rows, slices
+from unipred.universal.contexts import Counts, Groups, Keys, run_starts
 from unipred.universal.stretches import stretches
 
 Rows = slice | Indices
@@ -150,8 +150,8 @@ class Leaders(Tally):
         held, seen = self._symbols.take(groups.positions), groups.ranks()
         tops, leaders = running_leaders(groups, held, self._alphabet_size)
         members = ((seen > 0) & (per_count > 0)).nonzero()[0]
-        for start in range(0, len(members), _ROWS_AT_ONCE):
-            asked = members[start : start + _ROWS_AT_ONCE]
+        for piece in slices(len(members), _ROWS_AT_ONCE):
+            asked = members[piece]
             top = tops[asked - 1]
             leads = np.stack([top, np.ones_like(top), np.maximum(2 * top - seen[asked], 0)])
             self._back(groups.positions[asked], leaders[asked - 1], per_count[asked] * leads)
